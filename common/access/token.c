@@ -1,0 +1,117 @@
+#include <trimgate/error.h>
+#include <trimgate/token.h>
+
+#include <string.h>
+
+enum {
+	HASH_BYTES = 12,
+	/* Lucene refuses a term of more than 32,766 bytes. */
+	PIECE_LENGTH = 30000,
+	MAX_PIECES = 10000,
+};
+
+/* A piece is these, joined by spaces. */
+enum {
+	PIECE_FORMAT,
+	PIECE_TOKEN,
+	PIECE_INDEX,
+	PIECE_COUNT,
+	PIECE_TEXT,
+	PIECE_FIELDS
+};
+
+struct tg_rule_joiner {
+	GHashTable *partial; /* token to a GPtrArray of texts, with NULL for those still missing */
+};
+
+void tg_token_of_rule(const char *rule, char token_out[TG_TOKEN_LENGTH + 1])
+{
+	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+	guint8 digest[32];
+	gsize size = sizeof(digest);
+
+	g_checksum_update(checksum, (const guchar *)rule, -1);
+	g_checksum_get_digest(checksum, digest, &size);
+
+	/* The URL-safe alphabet costs no escapes in a form. */
+	g_autofree char *text = g_base64_encode(digest, HASH_BYTES);
+
+	g_strdelimit(g_strdelimit(text, "+", '-'), "/", '_');
+	g_strlcpy(token_out, text, TG_TOKEN_LENGTH + 1);
+}
+
+void tg_rule_split(const char *rule, GPtrArray *pieces)
+{
+	size_t count = (strlen(rule) + PIECE_LENGTH - 1) / PIECE_LENGTH;
+	char token[TG_TOKEN_LENGTH + 1];
+
+	tg_token_of_rule(rule, token);
+	for (size_t i = 0; i < count; i++)
+		g_ptr_array_add(pieces,
+				g_strdup_printf("%d %s %zu %zu %.*s", TG_TOKEN_FORMAT, token, i,
+						count, PIECE_LENGTH, rule + i * PIECE_LENGTH));
+}
+
+struct tg_rule_joiner *tg_rule_joiner_new(void)
+{
+	struct tg_rule_joiner *joiner = g_new(struct tg_rule_joiner, 1);
+
+	joiner->partial = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+						(GDestroyNotify)g_ptr_array_unref);
+	return joiner;
+}
+
+void tg_rule_joiner_free(struct tg_rule_joiner *joiner)
+{
+	if (joiner == NULL)
+		return;
+	g_hash_table_unref(joiner->partial);
+	g_free(joiner);
+}
+
+static GPtrArray *joiner_texts(struct tg_rule_joiner *joiner, const char *token, size_t count)
+{
+	GPtrArray *texts = g_hash_table_lookup(joiner->partial, token);
+
+	if (texts == NULL || texts->len != count) {
+		texts = g_ptr_array_new_null_terminated(count, g_free, TRUE);
+		g_ptr_array_set_size(texts, count);
+		g_hash_table_insert(joiner->partial, g_strdup(token), texts);
+	}
+	return texts;
+}
+
+bool tg_rule_joiner_add(struct tg_rule_joiner *joiner, const char *piece, char **rule_out,
+			GError **error)
+{
+	g_auto(GStrv) fields = g_strsplit(piece, " ", PIECE_FIELDS);
+	guint64 format = g_ascii_strtoull(piece, NULL, 10), index = 0, count = 0;
+	char token[TG_TOKEN_LENGTH + 1];
+
+	if (format > TG_TOKEN_FORMAT)
+		return tg_fail(error, TG_ERROR_INVALID,
+			       "it has token format %" G_GUINT64_FORMAT
+			       " and this release reads %d; upgrade it",
+			       format, TG_TOKEN_FORMAT);
+	if (format != TG_TOKEN_FORMAT || g_strv_length(fields) != PIECE_FIELDS ||
+	    !g_ascii_string_to_unsigned(fields[PIECE_COUNT], 10, 1, MAX_PIECES, &count, NULL) ||
+	    !g_ascii_string_to_unsigned(fields[PIECE_INDEX], 10, 0, count - 1, &index, NULL))
+		return tg_fail(error, TG_ERROR_INVALID, "\"%.80s\" is no piece of a rule", piece);
+
+	GPtrArray *texts = joiner_texts(joiner, fields[PIECE_TOKEN], count);
+
+	g_free(texts->pdata[index]);
+	texts->pdata[index] = g_strdup(fields[PIECE_TEXT]);
+	if (g_ptr_array_find(texts, NULL, NULL)) {
+		*rule_out = NULL;
+		return true;
+	}
+	g_autofree char *rule = g_strjoinv(NULL, (char **)texts->pdata);
+
+	g_hash_table_remove(joiner->partial, fields[PIECE_TOKEN]);
+	tg_token_of_rule(rule, token);
+	if (!g_str_equal(token, fields[PIECE_TOKEN]))
+		return tg_fail(error, TG_ERROR_INVALID, "\"%.80s\" does not match its hash", piece);
+	*rule_out = g_steal_pointer(&rule);
+	return true;
+}

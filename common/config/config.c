@@ -1,0 +1,267 @@
+#include "section.h"
+
+#include <trimgate/error.h>
+
+#include <ini.h>
+#include <string.h>
+
+enum {
+	MAX_LINE = 16384,
+	/* inih cuts a longer heading short without telling. */
+	MAX_HEADING = 48,
+};
+
+static const struct section_kind {
+	const char *kind;
+	bool named;
+} section_kinds[] = {
+	{ "solr" },  { "domain", true }, { "authority" },
+	{ "proxy" }, { "indexer" },	 { "source", true },
+};
+
+struct tg_config {
+	char *path;
+	GPtrArray *sections;
+	GPtrArray *kept;
+};
+
+struct parser {
+	struct tg_config *config;
+	char **lines;
+	int line;	  /* the one that inih is reading */
+	int heading_line; /* of a heading that has had no key yet */
+	struct tg_section *section;
+	GError *error;
+};
+
+void *config_keep(struct tg_config *config, void *memory)
+{
+	g_ptr_array_add(config->kept, memory);
+	return memory;
+}
+
+static void section_free(void *data)
+{
+	struct tg_section *section = data;
+
+	g_array_unref(section->lines);
+	g_free(section);
+}
+
+static struct tg_section *section_add(struct tg_config *config, const char *kind, const char *name,
+				      int line)
+{
+	struct tg_section *section = g_new(struct tg_section, 1);
+
+	*section = (struct tg_section){
+		.config = config,
+		.kind = kind,
+		.name = config_keep(config, g_strdup(name)),
+		.line = line,
+		.lines = g_array_new(FALSE, FALSE, sizeof(struct config_line)),
+	};
+	g_ptr_array_add(config->sections, section);
+	return section;
+}
+
+static struct tg_section *config_find(const struct tg_config *config, const char *kind,
+				      const char *name)
+{
+	for (size_t i = 0; i < config->sections->len; i++) {
+		struct tg_section *section = config->sections->pdata[i];
+
+		if (g_str_equal(section->kind, kind) &&
+		    g_ascii_strcasecmp(section->name ?: "", name ?: "") == 0)
+			return section;
+	}
+	return NULL;
+}
+
+const struct config_line *section_find(const struct tg_section *section, const char *key)
+{
+	for (size_t i = 0; i < section->lines->len; i++) {
+		const struct config_line *line =
+			&g_array_index(section->lines, struct config_line, i);
+
+		if (g_str_equal(line->key, key))
+			return line;
+	}
+	return NULL;
+}
+
+G_GNUC_PRINTF(3, 4)
+static bool parser_fail(struct parser *parser, int line, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *message = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	return tg_fail(&parser->error, TG_ERROR_CONFIG, "%s:%d: %s", parser->config->path, line,
+		       message);
+}
+
+static bool parser_fail_unknown_section(struct parser *parser, int line, const char *heading)
+{
+	g_autoptr(GString) known = g_string_new(NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(section_kinds); i++)
+		g_string_append_printf(known, " [%s%s]", section_kinds[i].kind,
+				       section_kinds[i].named ? " NAME" : "");
+	return parser_fail(parser, line, "unknown section [%s]; use one of%s", heading, known->str);
+}
+
+static bool parser_open_section(struct parser *parser, const char *heading, int line)
+{
+	g_autofree char *trimmed = g_strstrip(g_strdup(heading));
+	g_auto(GStrv) words = g_strsplit_set(trimmed, " \t", 2);
+	const char *name = words[0] != NULL && words[1] != NULL ? g_strchug(words[1]) : NULL;
+
+	if (strlen(heading) > MAX_HEADING)
+		return parser_fail(parser, line, "shorten this heading to %d characters",
+				   MAX_HEADING);
+	for (size_t i = 0; i < G_N_ELEMENTS(section_kinds); i++) {
+		const struct section_kind *kind = &section_kinds[i];
+
+		if (g_ascii_strcasecmp(words[0] ?: "", kind->kind) != 0 ||
+		    kind->named != (name != NULL))
+			continue;
+		const struct tg_section *twin = config_find(parser->config, kind->kind, name);
+
+		if (twin != NULL)
+			return parser_fail(parser, line, "[%s] is on line %d too; merge the two",
+					   heading, twin->line);
+		parser->section = section_add(parser->config, kind->kind, name, line);
+		return true;
+	}
+	return parser_fail_unknown_section(parser, line, heading);
+}
+
+static char *unquote(const char *value)
+{
+	size_t length = strlen(value);
+	bool quoted = (value[0] == '"' || value[0] == '\'') &&
+		      strchr(value + 1, value[0]) == value + length - 1;
+
+	return quoted ? g_strndup(value + 1, length - 2) : g_strdup(value);
+}
+
+static int parser_take_key(void *data, const char *heading, const char *key, const char *value)
+{
+	struct parser *parser = data;
+	struct config_line line = {
+		.key = config_keep(parser->config, g_ascii_strdown(key, -1)),
+		.value = config_keep(parser->config, unquote(value)),
+		.number = parser->line,
+	};
+
+	if (parser->heading_line != 0 &&
+	    !parser_open_section(parser, heading, parser->heading_line))
+		return false;
+	parser->heading_line = 0;
+	if (parser->section == NULL)
+		return parser_fail(parser, line.number, "put %s under a [section] heading", key);
+
+	const struct config_line *twin = section_find(parser->section, line.key);
+
+	if (twin != NULL)
+		return parser_fail(parser, line.number, "%s is set on line %d too; remove one", key,
+				   twin->number);
+	g_array_append_val(parser->section->lines, line);
+	return true;
+}
+
+/* inih tells its handler neither the line number nor where a section starts. */
+static char *parser_next_line(char *buffer, int size, void *data)
+{
+	struct parser *parser = data;
+	char *line = parser->lines[parser->line];
+
+	if (line == NULL || parser->error != NULL)
+		return NULL;
+	parser->line++;
+	if (g_strlcpy(buffer, g_strchug(line), size) >= (size_t)size) {
+		parser_fail(parser, parser->line, "shorten this line to %d bytes", size - 1);
+		return NULL;
+	}
+	if (buffer[0] == '[')
+		parser->heading_line = parser->line;
+	return buffer;
+}
+
+static bool config_parse(struct tg_config *config, const char *text, GError **error)
+{
+	static const char byte_order_mark[] = "\xef\xbb\xbf";
+	size_t start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+	g_auto(GStrv) lines = g_strsplit(text + start, "\n", -1);
+	struct parser parser = { .config = config, .lines = lines };
+
+	ini_max_line = MAX_LINE;
+	ini_allow_multiline = false;
+	ini_stop_on_first_error = true;
+	ini_inline_comment_prefixes = ";#";
+
+	int bad_line = ini_parse_stream(parser_next_line, &parser, parser_take_key, &parser);
+
+	if (bad_line != 0 && parser.error == NULL)
+		parser_fail(&parser, bad_line, "write this line as [section] or key = value");
+	if (parser.error == NULL)
+		return true;
+	g_propagate_error(error, parser.error);
+	return false;
+}
+
+struct tg_config *tg_config_load(const char *path, GError **error)
+{
+	g_autoptr(tg_config) config = g_new0(struct tg_config, 1);
+	g_autoptr(GError) cause = NULL;
+	g_autofree char *text = NULL;
+	size_t length = 0;
+
+	config->path = g_strdup(path);
+	config->sections = g_ptr_array_new_with_free_func(section_free);
+	config->kept = g_ptr_array_new_with_free_func(g_free);
+	if (!g_file_get_contents(path, &text, &length, &cause)) {
+		tg_fail(error, TG_ERROR_CONFIG, "%s; name the configuration with -c FILE",
+			cause->message);
+		return NULL;
+	}
+	if (!g_utf8_validate_len(text, length, NULL)) {
+		tg_fail(error, TG_ERROR_CONFIG, "%s: save this file as UTF-8", path);
+		return NULL;
+	}
+	return config_parse(config, text, error) ? g_steal_pointer(&config) : NULL;
+}
+
+void tg_config_free(struct tg_config *config)
+{
+	if (config == NULL)
+		return;
+	g_ptr_array_unref(config->sections);
+	g_ptr_array_unref(config->kept);
+	g_free(config->path);
+	g_free(config);
+}
+
+const char *tg_config_path(const struct tg_config *config)
+{
+	return config->path;
+}
+
+GPtrArray *tg_config_sections(const struct tg_config *config, const char *kind)
+{
+	GPtrArray *sections = g_ptr_array_new();
+
+	for (size_t i = 0; i < config->sections->len; i++) {
+		struct tg_section *section = config->sections->pdata[i];
+
+		if (g_str_equal(section->kind, kind))
+			g_ptr_array_add(sections, section);
+	}
+	return sections;
+}
+
+struct tg_section *tg_config_section(struct tg_config *config, const char *kind)
+{
+	return config_find(config, kind, NULL) ?: section_add(config, kind, NULL, 0);
+}

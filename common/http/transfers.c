@@ -1,0 +1,186 @@
+#include "call.h"
+
+#include <errno.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+enum {
+	KEPT_CONNECTIONS = 512,
+	EVENTS_PER_TURN = 64,
+};
+
+struct tg_transfers {
+	CURLM *multi;
+	int epoll_fd;
+	int64_t deadline; /* monotonic; 0 if libcurl wants no timer */
+	GQueue running;
+};
+
+struct tg_transfer {
+	GList link;
+	struct tg_transfers *transfers;
+	CURL *curl;
+	struct call_state state;
+	const struct tg_receiver *receiver;
+	void *context;
+};
+
+static void transfer_finish(struct tg_transfer *transfer, CURLcode result)
+{
+	g_autoptr(GError) error = NULL;
+
+	curl_multi_remove_handle(transfer->transfers->multi, transfer->curl);
+	g_queue_unlink(&transfer->transfers->running, &transfer->link);
+	call_finish(&transfer->state, result, &error);
+	transfer->receiver->done(transfer, error, transfer->context);
+	curl_easy_cleanup(transfer->curl);
+	g_free(transfer);
+}
+
+static int watch_socket(G_GNUC_UNUSED CURL *curl, curl_socket_t socket, int what, void *data,
+			G_GNUC_UNUSED void *socket_data)
+{
+	struct tg_transfers *transfers = data;
+	struct epoll_event event = {
+		.events =
+			(what & CURL_POLL_IN ? EPOLLIN : 0) | (what & CURL_POLL_OUT ? EPOLLOUT : 0),
+		.data.fd = socket,
+	};
+
+	if (what == CURL_POLL_REMOVE)
+		epoll_ctl(transfers->epoll_fd, EPOLL_CTL_DEL, socket, NULL);
+	else if (epoll_ctl(transfers->epoll_fd, EPOLL_CTL_ADD, socket, &event) < 0 &&
+		 errno == EEXIST)
+		epoll_ctl(transfers->epoll_fd, EPOLL_CTL_MOD, socket, &event);
+	return 0;
+}
+
+static int set_timer(G_GNUC_UNUSED CURLM *multi, long milliseconds, void *data)
+{
+	struct tg_transfers *transfers = data;
+
+	transfers->deadline = milliseconds < 0 ? 0 : g_get_monotonic_time() + milliseconds * 1000;
+	return 0;
+}
+
+static int transfers_timeout(void *data)
+{
+	const struct tg_transfers *transfers = data;
+
+	if (transfers->deadline == 0)
+		return -1;
+	return MAX(0, (transfers->deadline - g_get_monotonic_time() + 999) / 1000);
+}
+
+static void transfers_run(void *data)
+{
+	struct tg_transfers *transfers = data;
+	struct epoll_event events[EVENTS_PER_TURN];
+	int count = epoll_wait(transfers->epoll_fd, events, EVENTS_PER_TURN, 0);
+	int unused;
+
+	for (int i = 0; i < count; i++) {
+		int ready = (events[i].events & EPOLLIN ? CURL_CSELECT_IN : 0) |
+			    (events[i].events & EPOLLOUT ? CURL_CSELECT_OUT : 0);
+
+		curl_multi_socket_action(transfers->multi, events[i].data.fd, ready, &unused);
+	}
+	if (transfers_timeout(transfers) == 0) {
+		/* libcurl 7 rounds its timers down and does not set one again if it fired early. */
+		long next = -1;
+
+		curl_multi_socket_action(transfers->multi, CURL_SOCKET_TIMEOUT, 0, &unused);
+		curl_multi_timeout(transfers->multi, &next);
+		set_timer(transfers->multi, next, transfers);
+	}
+	for (CURLMsg *message; (message = curl_multi_info_read(transfers->multi, &unused));) {
+		void *transfer = NULL;
+
+		curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+		transfer_finish(transfer, message->data.result);
+	}
+}
+
+struct tg_transfers *tg_transfers_new(struct tg_loop *loop)
+{
+	struct tg_transfers *transfers = g_new0(struct tg_transfers, 1);
+
+	transfers->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
+	if (transfers->epoll_fd < 0)
+		g_error("epoll_create1: %m");
+	transfers->multi = curl_multi_init();
+	curl_multi_setopt(transfers->multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
+	curl_multi_setopt(transfers->multi, CURLMOPT_SOCKETDATA, transfers);
+	curl_multi_setopt(transfers->multi, CURLMOPT_TIMERFUNCTION, set_timer);
+	curl_multi_setopt(transfers->multi, CURLMOPT_TIMERDATA, transfers);
+	curl_multi_setopt(transfers->multi, CURLMOPT_MAXCONNECTS, (long)KEPT_CONNECTIONS);
+	tg_loop_add(loop, &(struct tg_loop_part){ transfers->epoll_fd, transfers_timeout,
+						  transfers_run, transfers });
+	return transfers;
+}
+
+void tg_transfers_free(struct tg_transfers *transfers)
+{
+	if (transfers == NULL)
+		return;
+	while (transfers->running.head != NULL)
+		transfer_finish(transfers->running.head->data, CURLE_ABORTED_BY_CALLBACK);
+	curl_multi_cleanup(transfers->multi);
+	close(transfers->epoll_fd);
+	g_free(transfers);
+}
+
+static size_t transfer_deliver(char *bytes, G_GNUC_UNUSED size_t one, size_t length, void *data)
+{
+	struct tg_transfer *transfer = data;
+
+	switch (transfer->receiver->data(transfer, bytes, length, transfer->context)) {
+	case TG_FLOW_TAKEN:
+		return length;
+	case TG_FLOW_FULL:
+		return CURL_WRITEFUNC_PAUSE;
+	default:
+		return CURL_WRITEFUNC_ERROR;
+	}
+}
+
+struct tg_transfer *tg_transfer_start(struct tg_transfers *transfers, const struct tg_call *call,
+				      const struct tg_receiver *receiver, void *context)
+{
+	struct tg_transfer *transfer = g_new0(struct tg_transfer, 1);
+
+	transfer->link.data = transfer;
+	transfer->transfers = transfers;
+	transfer->curl = curl_easy_init();
+	transfer->receiver = receiver;
+	transfer->context = context;
+	call_prepare(transfer->curl, call, &transfer->state);
+	curl_easy_setopt(transfer->curl, CURLOPT_WRITEFUNCTION, transfer_deliver);
+	curl_easy_setopt(transfer->curl, CURLOPT_WRITEDATA, transfer);
+	curl_easy_setopt(transfer->curl, CURLOPT_PRIVATE, transfer);
+	g_queue_push_tail_link(&transfers->running, &transfer->link);
+	curl_multi_add_handle(transfers->multi, transfer->curl);
+	return transfer;
+}
+
+void tg_transfer_resume(struct tg_transfer *transfer)
+{
+	CURLcode result = curl_easy_pause(transfer->curl, CURLPAUSE_CONT);
+
+	if (result != CURLE_OK)
+		transfer_finish(transfer, result);
+}
+
+unsigned tg_transfer_status(const struct tg_transfer *transfer)
+{
+	return call_status(transfer->curl);
+}
+
+const char *tg_transfer_header(const struct tg_transfer *transfer, const char *name)
+{
+	struct curl_header *header = NULL;
+
+	if (curl_easy_header(transfer->curl, name, 0, CURLH_HEADER, -1, &header) != CURLHE_OK)
+		return NULL;
+	return header->value;
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* An event loop. Only tg_loop_post() and tg_loop_quit() may be called from other threads. */
+struct tg_loop;
+
+typedef void (*tg_loop_fn)(void *data);
+
+/* A library that has descriptors and timers of its own. */
+struct tg_loop_part {
+	int fd; /* readable when the part has work */
+	/* Milliseconds until the part must run even so, or -1. */
+	int (*timeout)(void *data);
+	void (*run)(void *data);
+	void *data;
+};
+
+struct tg_loop *tg_loop_new(void);
+void tg_loop_free(struct tg_loop *loop);
+
+void tg_loop_add(struct tg_loop *loop, const struct tg_loop_part *part);
+
+/* Runs fn on the loop's thread, after the current call returns. */
+void tg_loop_post(struct tg_loop *loop, tg_loop_fn fn, void *data);
+
+void tg_loop_run(struct tg_loop *loop);
+void tg_loop_quit(struct tg_loop *loop);

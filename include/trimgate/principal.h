@@ -1,0 +1,43 @@
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/*
+ * Something that a user can hold, such as a group's SID. It is the interned text that the
+ * authority issues and the classic fields store: GROUP:NAME, each part form-encoded.
+ */
+typedef GQuark tg_principal;
+
+#define TG_DIRECTORY_GROUP "AD"
+#define TG_DEAD_AUTHORITY "DEAD_AUTHORITY"
+
+tg_principal tg_principal_new(const char *group, const char *name);
+tg_principal tg_principal_from_sid(const char *sid);
+const char *tg_principal_text(tg_principal principal);
+
+/* Interns text that is already encoded. Returns 0 unless it is a principal's text. */
+tg_principal tg_principal_parse(const char *text);
+
+/* Held by every known user, in a directory or not. No authority issues it. */
+tg_principal tg_principal_anyone(void);
+
+/* Everyone, Authenticated Users and Network: held by whoever holds any directory principal. */
+enum {
+	TG_UNIVERSAL_COUNT = 3
+};
+void tg_principal_universal(tg_principal universal_out[TG_UNIVERSAL_COUNT]);
+bool tg_principal_is_from_directory(tg_principal principal);
+
+/* An immutable set of principals, in ascending order of their numbers. */
+struct tg_holdings {
+	size_t count;
+	tg_principal principals[];
+};
+
+/* Repeats are dropped. Release the result with g_free(). */
+struct tg_holdings *tg_holdings_new(const tg_principal *principals, size_t count);
+size_t tg_holdings_size(const struct tg_holdings *holdings);
+
+/* tg_principal_anyone() is always held, though never listed. */
+bool tg_holdings_contain(const struct tg_holdings *holdings, tg_principal principal);
