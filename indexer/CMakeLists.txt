@@ -1,0 +1,3 @@
+trimgate_program(indexer
+	smbclient
+)

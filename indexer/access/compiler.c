@@ -1,0 +1,101 @@
+#include "compiler.h"
+
+#include <string.h>
+
+/*
+ * Each rule repeats the denies before it, so a long list that mixes the two would grow with the
+ * square of its length. Past this size the gates become a single rule.
+ */
+enum {
+	BUDGET_BYTES = 16 * 1024,
+	BUDGET_FACTOR = 2,
+};
+
+#define NOBODY "-*"
+
+struct tg_holdings *holdings_implied_by(tg_principal principal)
+{
+	tg_principal implied[1 + TG_UNIVERSAL_COUNT] = { principal };
+
+	tg_principal_universal(implied + 1);
+	return tg_holdings_new(
+		implied, tg_principal_is_from_directory(principal) ? G_N_ELEMENTS(implied) : 1);
+}
+
+char *compile_whole(const tg_gates *gates)
+{
+	g_autofree struct tg_holdings *nothing = holdings_implied_by(tg_principal_anyone());
+	g_autoptr(tg_gates) simple = tg_gates_simplify(gates, nothing);
+
+	return simple != NULL ? tg_gates_format(simple) : g_strdup(NOBODY);
+}
+
+/*
+ * The rule for users whom this entry of the first gate lets in, or NULL if none of them can pass.
+ * The allows before it are left out, since they have rules of their own.
+ */
+static char *rule_for_entry(const tg_gates *gates, const tg_gate *denies, tg_principal principal)
+{
+	g_autofree struct tg_holdings *given = holdings_implied_by(principal);
+	g_autoptr(tg_gates) asked = tg_gates_new();
+	tg_gate *first = g_array_copy((tg_gate *)denies), *holds = tg_gate_new();
+
+	tg_gate_append(first, principal, true);
+	g_ptr_array_add(asked, first);
+	for (size_t i = 1; i < gates->len; i++)
+		g_ptr_array_add(asked, g_array_ref(gates->pdata[i]));
+
+	g_autoptr(tg_gates) rule = tg_gates_simplify(asked, given);
+
+	tg_gate_append(holds, principal, true);
+	g_ptr_array_insert(rule ?: asked, 0, holds);
+	return rule != NULL ? tg_gates_format(rule) : NULL;
+}
+
+static bool add_rule_per_entry(GHashTable *rules, const tg_gates *gates, size_t budget)
+{
+	const tg_gate *first = gates->pdata[0];
+	g_autoptr(tg_gate) denies = tg_gate_new();
+	size_t spent = 0;
+
+	for (size_t i = 0; i < first->len && spent <= budget; i++) {
+		const struct tg_entry *entry = tg_gate_entry(first, i);
+		char *rule = entry->allow ? rule_for_entry(gates, denies, entry->principal) : NULL;
+
+		if (!entry->allow)
+			tg_gate_append(denies, entry->principal, false);
+		if (rule != NULL) {
+			spent += strlen(rule);
+			g_hash_table_add(rules, rule);
+		}
+	}
+	return spent <= budget;
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *compile_rules(const tg_gates *gates)
+{
+	g_autoptr(GHashTable) distinct =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autofree char *whole = compile_whole(gates);
+	GPtrArray *rules = g_ptr_array_new_with_free_func(g_free);
+	GHashTableIter iterator;
+	void *rule;
+
+	if (gates->len == 0 ||
+	    !add_rule_per_entry(distinct, gates, BUDGET_BYTES + BUDGET_FACTOR * strlen(whole))) {
+		g_ptr_array_add(rules, g_steal_pointer(&whole));
+		return rules;
+	}
+	g_hash_table_iter_init(&iterator, distinct);
+	while (g_hash_table_iter_next(&iterator, &rule, NULL))
+		g_ptr_array_add(rules, g_strdup(rule));
+	if (rules->len == 0)
+		g_ptr_array_add(rules, g_strdup(NOBODY));
+	g_ptr_array_sort(rules, compare_texts);
+	return rules;
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <trimgate/config.h>
+
+enum permissions {
+	PERMISSIONS_AUTO,
+	PERMISSIONS_NT,
+	PERMISSIONS_POSIX,
+};
+
+/* The keys of a source that say how its server decides access. */
+struct access_settings {
+	const struct tg_section *section; /* for errors that only the server's answers reveal */
+	enum permissions permissions;
+	const char *const *share_users;
+	const char *const *share_denied_users;
+};
+
+extern const struct tg_setting access_settings_table[];

@@ -1,0 +1,73 @@
+#include "tokens.h"
+
+#include "classic.h"
+#include "compiler.h"
+
+#include <trimgate/token.h>
+
+/* jansson's values take about this many times the bytes of their text. */
+enum {
+	JSON_OVERHEAD = 3
+};
+
+static void set_rules(json_t *fields, const char *tokens_field, const char *rules_field,
+		      char *const *rules, size_t count)
+{
+	g_autoptr(GPtrArray) pieces = g_ptr_array_new_with_free_func(g_free);
+	json_t *names = json_array(), *texts = json_array();
+
+	for (size_t i = 0; i < count; i++) {
+		char token[TG_TOKEN_LENGTH + 1];
+
+		tg_token_of_rule(rules[i], token);
+		json_array_append_new(names, json_string(token));
+		tg_rule_split(rules[i], pieces);
+	}
+	for (size_t i = 0; i < pieces->len; i++)
+		json_array_append_new(texts, json_string(pieces->pdata[i]));
+	json_object_set_new(fields, tokens_field, names);
+	json_object_set_new(fields, rules_field, texts);
+}
+
+struct tokens *tokens_new(const tg_gates *file_gates, const tg_gates *share_gates)
+{
+	struct tokens *tokens = g_atomic_rc_box_new0(struct tokens);
+	g_autoptr(GPtrArray) file_rules = compile_rules(file_gates);
+	g_autofree char *share_rule = compile_whole(share_gates);
+	g_autoptr(tg_gates) open = tg_gates_new();
+	json_t *fields = tokens->fields = json_object();
+
+	set_rules(fields, TG_FIELD_FILE_TOKENS, TG_FIELD_FILE_RULES, (char **)file_rules->pdata,
+		  file_rules->len);
+	set_rules(fields, TG_FIELD_SHARE_TOKEN, TG_FIELD_SHARE_RULE, &share_rule, 1);
+	classic_set_level(fields, "document", file_gates);
+	classic_set_level(fields, "share", share_gates);
+	classic_set_level(fields, "parent", open);
+
+	g_autoptr(GBytes) text = tg_json_dump(fields);
+
+	tokens->fingerprint = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text);
+	tokens->size = JSON_OVERHEAD * g_bytes_get_size(text);
+	return tokens;
+}
+
+struct tokens *tokens_hidden(void)
+{
+	g_autoptr(tg_gates) closed = tg_gates_new();
+
+	g_ptr_array_add(closed, tg_gate_new());
+	return tokens_new(closed, closed);
+}
+
+static void tokens_clear(void *data)
+{
+	struct tokens *tokens = data;
+
+	json_decref(tokens->fields);
+	g_free(tokens->fingerprint);
+}
+
+void tokens_unref(struct tokens *tokens)
+{
+	g_atomic_rc_box_release_full(tokens, tokens_clear);
+}

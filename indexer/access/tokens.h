@@ -1,0 +1,21 @@
+#pragma once
+
+#include <trimgate/gates.h>
+#include <trimgate/json.h>
+
+/* Every token field of a document. Shared, counted and immutable. */
+struct tokens {
+	json_t *fields;	     /* each field's name, with an array that is never empty */
+	char *fingerprint;   /* equal for equal fields */
+	size_t size;	     /* roughly the bytes held */
+	const char *concern; /* static; why it is hidden from users whom its ACL names, or NULL */
+};
+
+struct tokens *tokens_new(const tg_gates *file_gates, const tg_gates *share_gates);
+
+/* Tokens that nobody holds. */
+struct tokens *tokens_hidden(void);
+
+void tokens_unref(struct tokens *tokens);
+typedef struct tokens tokens;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tokens, tokens_unref)

@@ -1,0 +1,67 @@
+#include "commands/commands.h"
+#include "crawl/reader.h"
+#include "worker/child.h"
+
+#include <trimgate/error.h>
+#include <trimgate/program.h>
+
+static const struct command {
+	const char *name;
+	const char *arguments;
+	const char *summary;
+	bool (*run)(const struct invocation *invocation, GError **error);
+} commands[] = {
+	{ "crawl", "[SOURCE...]", "One pass, committed to Solr before it exits", command_crawl },
+};
+
+static const struct child_role *const child_roles[] = {
+	&reader_role,
+	NULL,
+};
+
+static char *describe_commands(void)
+{
+	GString *text =
+		g_string_new("Indexes files with their permissions into Solr.\n\nCommands:");
+
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+		g_autofree char *call =
+			g_strjoin(" ", commands[i].name, commands[i].arguments, NULL);
+
+		g_string_append_printf(text, "\n  %-24s %s", call, commands[i].summary);
+	}
+	return g_string_free(text, FALSE);
+}
+
+static const struct command *find_command(const char *name, GError **error)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+		if (g_strcmp0(commands[i].name, name) == 0)
+			return &commands[i];
+	tg_fail(error, TG_ERROR_CONFIG, "%s%s; see --help",
+		name ? "there is no command " : "name a command", name ?: "");
+	return NULL;
+}
+
+int main(int argc, char **argv)
+{
+	child_run_if_asked(child_roles, argc, argv);
+
+	gboolean json = FALSE;
+	const GOptionEntry options[] = {
+		{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as JSON" },
+		{ 0 },
+	};
+	g_autofree char *summary = describe_commands();
+	struct tg_usage usage = { "COMMAND [ARGUMENT...]", summary, options };
+	g_autoptr(GError) error = NULL;
+	g_autofree char *path = tg_program_start(&usage, &argc, &argv, &error);
+	const struct command *command = path ? find_command(argv[1], &error) : NULL;
+	g_autoptr(tg_config) config = command ? tg_config_load(path, &error) : NULL;
+	g_autoptr(indexer_settings) settings =
+		config ? indexer_settings_read(config, &error) : NULL;
+
+	if (settings != NULL)
+		command->run(&(struct invocation){ settings, argv + 2, json }, &error);
+	return tg_program_finish(error);
+}
