@@ -1,0 +1,1 @@
+trimgate_program(proxy)

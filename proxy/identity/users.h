@@ -1,0 +1,20 @@
+#pragma once
+
+#include "settings.h"
+#include "user.h"
+
+/* Asks the authority about users, and remembers its answers briefly. Thread-safe. */
+struct users;
+
+/* Exactly one of user and error is set. Both are borrowed. */
+typedef void (*users_fn)(const struct user *user, const GError *error, void *data);
+
+/* Fails if the authority refuses our key. One that does not answer is waited for. */
+struct users *users_new(const struct proxy_settings *settings, GError **error);
+void users_free(struct users *users);
+
+bool users_are_available(struct users *users);
+
+/* Calls done at once for a remembered answer, and otherwise later on the same thread. */
+void users_find(struct users *users, const char *name, struct tg_transfers *transfers,
+		users_fn done, void *data);

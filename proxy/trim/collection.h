@@ -1,0 +1,19 @@
+#pragma once
+
+#include "filter.h"
+#include "identity/user.h"
+
+#include <trimgate/solr.h>
+
+/* Follows the tokens that one Solr collection holds, and makes users' filters. Thread-safe. */
+struct collection;
+
+/* Fails if the collection or its token fields are missing. A silent Solr is waited for. */
+struct collection *collection_open(const struct tg_peer *solr, const char *name, GError **error);
+void collection_close(struct collection *collection);
+
+bool collection_is_available(struct collection *collection);
+
+/* Fails while the tokens cannot be read, since an empty filter would look like no results. */
+struct filter *collection_filter(struct collection *collection, const struct user *user,
+				 GError **error);

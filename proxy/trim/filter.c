@@ -1,0 +1,82 @@
+#include "filter.h"
+
+#include <trimgate/form.h>
+
+#define FILE_PARAM FILTER_PARAM_PREFIX "file"
+#define SHARE_PARAM FILTER_PARAM_PREFIX "share"
+#define PRINCIPALS_PARAM FILTER_PARAM_PREFIX "principals"
+
+#define TERMS(field, param) "{!terms f=" field " v=$" param "}"
+#define MEETS(field) TERMS(field, PRINCIPALS_PARAM)
+#define IS_OPEN(field) field ":" TG_OPEN_LEVEL
+#define IS_OPEN_OR_ABSENT(field) "(" IS_OPEN(field) " (*:* -" field ":[* TO *]))"
+
+/* ManifoldCF's rule for one level. filter() caches the part that is the same for all users. */
+#define LEVEL(level, allow_is_open)                                                                \
+	" +(filter(+" allow_is_open("allow_token_" level) " +" IS_OPEN_OR_ABSENT(                  \
+		"deny_token_" level) ") " MEETS("allow_token_" level) ") -" MEETS("deny_"          \
+										  "token_" level)
+
+#define CLASSIC                                                                                    \
+	LEVEL("document", IS_OPEN)                                                                 \
+	LEVEL("share", IS_OPEN_OR_ABSENT) LEVEL("parent", IS_OPEN_OR_ABSENT)
+#define COMPILED                                                                                   \
+	"+" TERMS(TG_FIELD_FILE_TOKENS, FILE_PARAM) " +" TERMS(TG_FIELD_SHARE_TOKEN, SHARE_PARAM)
+
+/* The client's q.op must not change what these mean. */
+#define LUCENE "{!lucene q.op=OR df=allow_token_document}"
+
+/* Tokens and commas need no escaping. */
+static void append_tokens(GString *form, const char *name, const struct dictionary *rules,
+			  const struct tg_holdings *user)
+{
+	tg_form_append(form, name, "");
+	dictionary_match(rules, user, form);
+}
+
+static void append_principals(GString *form, const struct tg_holdings *user)
+{
+	tg_form_append(form, PRINCIPALS_PARAM, "");
+	for (size_t i = 0; i < user->count; i++) {
+		if (i > 0)
+			g_string_append_c(form, ',');
+		tg_form_escape(form, tg_principal_text(user->principals[i]));
+	}
+}
+
+struct filter *filter_new(const struct filter_source *source, const struct tg_holdings *user)
+{
+	struct filter *filter = g_atomic_rc_box_new(struct filter);
+	GString *form = filter->encoded = g_string_new(NULL);
+
+	if (!source->has_compiled_fields) {
+		tg_form_append(form, "fq", LUCENE CLASSIC);
+	} else if (source->has_classic_documents) {
+		tg_form_append(form, "fq",
+			       LUCENE "(" COMPILED ") (" CLASSIC " -filter(" TG_FIELD_SHARE_TOKEN
+				      ":[* TO *]))");
+	} else {
+		/* Apart, because many users share the second one in Solr's cache. */
+		tg_form_append(form, "fq", TERMS(TG_FIELD_FILE_TOKENS, FILE_PARAM));
+		tg_form_append(form, "fq", TERMS(TG_FIELD_SHARE_TOKEN, SHARE_PARAM));
+	}
+	if (source->has_compiled_fields) {
+		append_tokens(form, FILE_PARAM, source->file_rules, user);
+		append_tokens(form, SHARE_PARAM, source->share_rules, user);
+	}
+	if (!source->has_compiled_fields || source->has_classic_documents)
+		append_principals(form, user);
+	return filter;
+}
+
+static void filter_clear(void *data)
+{
+	struct filter *filter = data;
+
+	g_string_free(filter->encoded, TRUE);
+}
+
+void filter_unref(struct filter *filter)
+{
+	g_atomic_rc_box_release_full(filter, filter_clear);
+}
