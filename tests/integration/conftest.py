@@ -1,0 +1,56 @@
+"""Servers start when a test first needs them and are shared, so tests use names of their own."""
+
+import itertools
+
+import pytest
+
+from lab.deployment import Deployment
+from lab.domain import Domain
+from lab.file_server import FileServer
+from lab.solr import Solr, installed
+
+_numbers = itertools.count()
+
+
+@pytest.fixture(scope="session")
+def solr():
+    return Solr(9)
+
+
+@pytest.fixture(scope="session")
+def solr10():
+    if not installed(10):
+        pytest.skip("Solr 10 is not installed; set SOLR10_DIR")
+    return Solr(10)
+
+
+@pytest.fixture(scope="session")
+def domain():
+    return Domain()
+
+
+@pytest.fixture(scope="session")
+def file_server(domain):
+    return FileServer(domain)
+
+
+@pytest.fixture
+def name():
+    """Unique in the lab, and fit for an account, a share or a collection."""
+    return f"t{next(_numbers)}"
+
+
+@pytest.fixture
+def share(file_server, name):
+    """Judged by NT ACLs alone. The crawler may read everything on it."""
+    return file_server.add_share(name)
+
+
+@pytest.fixture
+def deployment(solr, domain, name):
+    """With an empty collection of its own, no source, and no program started."""
+    solr.create_collection(name)
+    deployment = Deployment(solr, name, domain)
+    yield deployment
+    deployment.close()
+    solr.drop_collection(name)

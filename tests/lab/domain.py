@@ -1,0 +1,126 @@
+"""An Active Directory domain with one Samba controller."""
+
+import contextlib
+import os
+
+import ldb
+from samba import dsdb, param
+from samba.auth import system_session
+from samba.dcerpc import security
+from samba.ndr import ndr_unpack
+from samba.samdb import SamDB
+
+from lab.certificates import self_signed
+from lab.process import run, wait_for_port
+from lab.samba_host import PASSWORD, SambaHost
+
+GLOBAL = dsdb.GTYPE_SECURITY_GLOBAL_GROUP
+UNIVERSAL = dsdb.GTYPE_SECURITY_UNIVERSAL_GROUP
+DOMAIN_LOCAL = dsdb.GTYPE_SECURITY_DOMAIN_LOCAL_GROUP
+DISTRIBUTION = dsdb.GTYPE_DISTRIBUTION_GLOBAL_GROUP
+
+
+class Domain:
+    """Starts with the ordinary accounts svc and crawler. Every password is PASSWORD."""
+
+    def __init__(self, name="LAB", dns_name="lab.test", controller="dc1", address="127.0.0.1"):
+        self.name = name
+        self.dns_name = dns_name
+        self.realm = dns_name.upper()
+        self.controller = SambaHost(controller, dns_name, address)
+        self.ca_file, key = self_signed(self.controller.folder, self.controller.host)
+        self._register_realm()
+        self._provision(key)
+        settings = param.LoadParm(str(self.controller.conf))
+        database = self.controller.folder / "private/sam.ldb"
+        self.db = SamDB(str(database), session_info=system_session(), lp=settings)
+        self.sid = self.db.get_domain_sid()
+        self.add_user("svc")
+        self.add_user("crawler")
+        self.start()
+
+    def _register_realm(self):
+        with open(os.environ["KRB5_CONFIG"], "a") as conf:
+            if conf.tell() == 0:
+                conf.write(
+                    f"[libdefaults]\ndefault_realm = {self.realm}\nrdns = false\n"
+                    "dns_canonicalize_hostname = false\ndns_lookup_kdc = false\n"
+                )
+            conf.write(
+                f"[realms]\n{self.realm} = {{\nkdc = {self.controller.address}\n}}\n"
+                f"[domain_realm]\n.{self.dns_name} = {self.realm}\n"
+            )
+
+    def _provision(self, tls_key):
+        host = self.controller
+        host.write_conf(
+            self,
+            {
+                "server role": "active directory domain controller",
+                "server services": "s3fs rpc ldap cldap kdc winbindd",
+                "prefork children": 1,
+                "tls certfile": self.ca_file,
+                "tls keyfile": tls_key,
+                "tls cafile": "",
+            },
+        )
+        sysvol = host.folder / "state/sysvol"
+        host.add_section("sysvol", {"path": sysvol})
+        host.add_section("netlogon", {"path": sysvol / self.dns_name / "scripts"})
+        run(
+            *("samba-tool", "domain", "provision", "-s", host.conf, "--dns-backend=NONE"),
+            *(f"--realm={self.realm}", f"--domain={self.name}", f"--host-name={host.name}"),
+            *("--server-role=dc", f"--adminpass={PASSWORD}"),
+        )
+        run("samba-tool", "spn", "add", f"ldap/{host.host}", f"{host.name}$", "-s", host.conf)
+
+    def start(self):
+        self.controller.start_daemon("samba")
+        for port in (88, 389, 636, 445):
+            wait_for_port(self.controller.address, port)
+
+    def kill(self):
+        self.controller.kill_daemon("samba")
+
+    @contextlib.contextmanager
+    def transaction(self):
+        """Makes many changes many times faster."""
+        self.db.transaction_start()
+        try:
+            yield
+        except BaseException:
+            self.db.transaction_cancel()
+            raise
+        self.db.transaction_commit()
+
+    def dn(self, account):
+        return f"CN={account},CN=Users,{self.db.domain_dn()}"
+
+    def sid_of(self, account):
+        found = self.db.search(self.dn(account), ldb.SCOPE_BASE, attrs=["objectSid"])
+        return str(ndr_unpack(security.dom_sid, found[0]["objectSid"][0]))
+
+    def add_user(self, name, groups=()):
+        """Returns the new user's SID."""
+        self.db.newuser(name, PASSWORD)
+        for group in groups:
+            self.add_member(group, name)
+        return self.sid_of(name)
+
+    def add_group(self, name, members=(), kind=GLOBAL):
+        """Returns the new group's SID."""
+        self.db.newgroup(name, grouptype=kind)
+        for member in members:
+            self.add_member(name, member)
+        return self.sid_of(name)
+
+    def add_member(self, group, member):
+        self.modify(group, "member", self.dn(member), ldb.FLAG_MOD_ADD)
+
+    def remove_member(self, group, member):
+        self.modify(group, "member", self.dn(member), ldb.FLAG_MOD_DELETE)
+
+    def modify(self, account, attribute, value, how=ldb.FLAG_MOD_REPLACE):
+        message = ldb.Message(ldb.Dn(self.db, self.dn(account)))
+        message[attribute] = ldb.MessageElement(value, how, attribute)
+        self.db.modify(message)

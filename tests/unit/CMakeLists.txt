@@ -1,0 +1,11 @@
+# PART/MODULE_test.c becomes one test program, linked with the library PART.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+foreach(source ${tests})
+	string(REGEX REPLACE "/.*" "" part ${source})
+	string(REGEX REPLACE "(.*)/(.*)\\.c" "\\1-\\2" name ${source})
+	add_executable(${name} ${source})
+	target_link_libraries(${name} ${part})
+	target_compile_definitions(${name} PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+	set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/unit)
+	add_test(NAME ${name} COMMAND ${name})
+endforeach()
