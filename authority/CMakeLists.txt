@@ -1,3 +1,1 @@
-trimgate_program(authority
-	ldap
-)
+trimgate_program(authority)

@@ -1,3 +1,12 @@
 trimgate_program(indexer
+	dcerpc
+	krb5
+	ndr_standard
+	samba-credentials
+	samba-hostconfig
+	samba-util
 	smbclient
+	sqlite3
+	talloc
+	tevent
 )

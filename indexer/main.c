@@ -1,6 +1,7 @@
 #include "commands/commands.h"
 #include "crawl/reader.h"
-#include "worker/child.h"
+#include "extract/extractor.h"
+#include "smb/server.h"
 
 #include <trimgate/error.h>
 #include <trimgate/program.h>
@@ -15,7 +16,9 @@ static const struct command {
 };
 
 static const struct child_role *const child_roles[] = {
+	&extractor_role,
 	&reader_role,
+	&server_role,
 	NULL,
 };
 

@@ -5,6 +5,7 @@
 static const struct tg_setting indexer_table[] = {
 	{ TG_SETTING(indexer_settings, state_dir, PATH), .fallback = "/var/lib/trimgate" },
 	{ TG_SETTING(indexer_settings, listener, GROUP), .group = tg_listener_table },
+	{ TG_SETTING(indexer_settings, extract, GROUP), .group = extract_settings_table },
 	{ 0 },
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "access/settings.h"
+#include "extract/settings.h"
 #include "smb/settings.h"
 
 #include <trimgate/http_server.h>
@@ -18,6 +19,7 @@ struct indexer_settings {
 	struct tg_config *config;
 	const char *state_dir;
 	struct tg_listener_settings listener;
+	struct extract_settings extract;
 	struct tg_solr_settings solr;
 	GPtrArray *sources; /* struct source_settings */
 };

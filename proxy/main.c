@@ -1,4 +1,4 @@
-#include "search/search.h"
+#include "service.h"
 
 #include <trimgate/program.h>
 
@@ -7,12 +7,12 @@ static void serve(const struct proxy_settings *settings, GError **error)
 	struct proxy proxy = { .settings = settings };
 	struct tg_service service = proxy_service(&proxy);
 
-	proxy.collection = collection_open(&settings->solr.peer, settings->solr.collection, error);
-	proxy.users = proxy.collection ? users_new(settings, error) : NULL;
-	if (proxy.users != NULL)
+	proxy.users = users_new(&settings->identity, error);
+	proxy.searches = proxy.users ? searches_new(settings, proxy.users, error) : NULL;
+	if (proxy.searches != NULL)
 		tg_server_run(&settings->listener, &service, error);
+	searches_free(proxy.searches);
 	users_free(proxy.users);
-	collection_close(proxy.collection);
 }
 
 int main(int argc, char **argv)

@@ -1,15 +1,9 @@
 #include "settings.h"
 
-static const struct tg_setting proxy_table[] = {
+static const struct tg_setting table[] = {
 	{ TG_SETTING(proxy_settings, listener, GROUP), .group = tg_listener_table },
-	{ TG_SETTING(proxy_settings, authority, TEXT), .required = true,
-	  .check = tg_peer_check_url },
-	{ 0 },
-};
-
-static const struct tg_setting authority_table[] = {
-	{ "key_file", TG_SETTING_PATH, offsetof(struct proxy_settings, authority_key_file),
-	  .required = true },
+	{ TG_SETTING(proxy_settings, identity, GROUP), .group = identity_settings_table },
+	{ TG_SETTING(proxy_settings, search, GROUP), .group = search_settings_table },
 	{ 0 },
 };
 
@@ -18,9 +12,8 @@ bool proxy_settings_read(struct tg_config *config, struct proxy_settings *settin
 {
 	struct proxy_settings settings = { 0 };
 
-	if (!tg_section_read(tg_config_section(config, "proxy"), proxy_table, &settings, error) ||
-	    !tg_section_peek(tg_config_section(config, "authority"), authority_table, &settings,
-			     error) ||
+	if (!tg_section_read(tg_config_section(config, "proxy"), table, &settings, error) ||
+	    !identity_settings_finish(config, &settings.identity, error) ||
 	    !tg_solr_settings_read(config, &settings.solr, error))
 		return false;
 	*settings_out = settings;

@@ -1,12 +1,15 @@
 #pragma once
 
+#include "identity/settings.h"
+#include "search/settings.h"
+
 #include <trimgate/http_server.h>
 #include <trimgate/solr.h>
 
 struct proxy_settings {
 	struct tg_listener_settings listener;
-	const char *authority;
-	const char *authority_key_file; /* key_file in [authority] */
+	struct identity_settings identity;
+	struct search_settings search;
 	struct tg_solr_settings solr;
 };
 

@@ -226,6 +226,11 @@ static struct identity *account_resolve(const struct account *account, bool with
 	if (account_obstacle(entry) != NULL)
 		return identity_refused(TG_USER_UNAUTHORIZED, "the account is %s",
 					account_obstacle(entry));
+	g_autofree char *sid = decode_sid(entry_values(entry, "objectSid")->pdata[0]);
+	g_autofree char *domain_sid = g_strndup(sid, strrchr(sid, '-') - sid);
+	tg_principal logon = tg_principal_logon(domain_sid);
+
+	g_array_append_val(principals, logon);
 	tg_principal_universal(universal);
 	g_array_append_vals(principals, universal, TG_UNIVERSAL_COUNT);
 

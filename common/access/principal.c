@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define HISTORY_PREFIX "history."
 #define ENCODED_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-*_+%"
 
 tg_principal tg_principal_new(const char *group, const char *name)
@@ -20,6 +21,26 @@ tg_principal tg_principal_new(const char *group, const char *name)
 tg_principal tg_principal_from_sid(const char *sid)
 {
 	return tg_principal_new(TG_DIRECTORY_GROUP, sid);
+}
+
+tg_principal tg_principal_from_history(const char *sid)
+{
+	g_autofree char *name = g_strconcat(HISTORY_PREFIX, sid, NULL);
+
+	return tg_principal_new(TG_DIRECTORY_GROUP, name);
+}
+
+const char *tg_principal_history_sid(tg_principal principal)
+{
+	static const char prefix[] = TG_DIRECTORY_GROUP ":" HISTORY_PREFIX;
+	const char *text = tg_principal_text(principal);
+
+	return g_str_has_prefix(text, prefix) ? text + strlen(prefix) : NULL;
+}
+
+tg_principal tg_principal_logon(const char *domain_sid)
+{
+	return tg_principal_from_sid(domain_sid);
 }
 
 const char *tg_principal_text(tg_principal principal)

@@ -15,8 +15,8 @@ static const struct section_kind {
 	const char *kind;
 	bool named;
 } section_kinds[] = {
-	{ "solr" },  { "domain", true }, { "authority" },
-	{ "proxy" }, { "indexer" },	 { "source", true },
+	{ "solr" },    { "domain", true }, { "authority" },   { "proxy" },
+	{ "indexer" }, { "source", true }, { "share", true }, { "users", true },
 };
 
 struct tg_config {

@@ -16,6 +16,19 @@ tg_principal tg_principal_new(const char *group, const char *name);
 tg_principal tg_principal_from_sid(const char *sid);
 const char *tg_principal_text(tg_principal principal);
 
+/*
+ * A SID from sIDHistory, which Windows honours and Samba does not: AD:history.S-1-5-21-...
+ * tg_principal_history_sid() returns the SID of such a principal, and NULL for any other.
+ */
+tg_principal tg_principal_from_history(const char *sid);
+const char *tg_principal_history_sid(tg_principal principal);
+
+/*
+ * Held by users who can log on to the servers of this domain, and whose domain-local groups in it
+ * are known. It is the domain's own SID, which no real logon holds.
+ */
+tg_principal tg_principal_logon(const char *domain_sid);
+
 /* Interns text that is already encoded. Returns 0 unless it is a principal's text. */
 tg_principal tg_principal_parse(const char *text);
 

@@ -19,10 +19,12 @@ static bool read_text(struct smb_session *session, const char *path, uint64_t si
 		      GError **error)
 {
 	int copy = memfd_create("file", MFD_CLOEXEC);
-	bool read = smb_session_read(session, path, copy, MIN(size, EXTRACT_MAX_TEXT), error);
+	bool read = smb_session_read(session, path, copy, MIN(size, 1 << 20), error);
+	struct extraction found = { 0 };
 
-	if (read)
-		*text_out = extract_plain_text(copy);
+	read = read && extractor_run(NULL, copy, &found, error);
+	*text_out = g_steal_pointer(&found.text);
+	extraction_clear(&found);
 	close(copy);
 	return read;
 }

@@ -1,9 +1,9 @@
 #include "session.h"
 
 #include "location.h"
+#include "login.h"
 
 #include <trimgate/error.h>
-#include <trimgate/secret.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,8 +21,7 @@ enum {
 struct smb_session {
 	SMBCCTX *context;
 	struct location *location;
-	char *user;
-	tg_secret *password;
+	struct smb_login *login;
 	char *buffer;
 };
 
@@ -40,19 +39,6 @@ static bool fail_with_errno(GError **error, const char *doing)
 	return tg_fail(error, code, "%s: %s", doing, g_strerror(number));
 }
 
-static void give_login(SMBCCTX *context, G_GNUC_UNUSED const char *server,
-		       G_GNUC_UNUSED const char *share, char *domain, int domain_size, char *user,
-		       int user_size, char *password, int password_size)
-{
-	const struct smb_session *session = smbc_getOptionUserData(context);
-	const char *backslash = strchr(session->user, '\\');
-
-	g_strlcpy(domain, session->user,
-		  MIN(domain_size, backslash ? backslash - session->user + 1 : 1));
-	g_strlcpy(user, backslash ? backslash + 1 : session->user, user_size);
-	g_strlcpy(password, session->password, password_size);
-}
-
 static void discard_log(G_GNUC_UNUSED void *data, G_GNUC_UNUSED int level,
 			G_GNUC_UNUSED const char *message)
 {
@@ -66,11 +52,8 @@ static bool session_connect(struct smb_session *session, const struct smb_settin
 	SMBCCTX *context = session->context = smbc_new_context();
 	struct stat unused;
 
-	smbc_setOptionUserData(context, session);
-	smbc_setFunctionAuthDataWithContext(context, give_login);
+	smb_login_attach(session->login, context);
 	smbc_setLogCallback(context, NULL, discard_log);
-	/* Or a wrong password would crawl whatever a guest may see. */
-	smbc_setOptionNoAutoAnonymousLogin(context, true);
 	smbc_setTimeout(context, settings->timeout / G_TIME_SPAN_MILLISECOND);
 	smbc_setPort(context, 445);
 	if (smbc_init_context(context) == NULL)
@@ -78,10 +61,7 @@ static bool session_connect(struct smb_session *session, const struct smb_settin
 	if (smbc_getFunctionStat(context)(context, root, &unused) == 0)
 		return true;
 	if (errno == EACCES || errno == EPERM)
-		return tg_fail(error, TG_ERROR_DENIED,
-			       "%s refused %s; check user, the password in %s, and that this "
-			       "account may read the share",
-			       root, settings->user, settings->password_file);
+		return smb_login_fail_refused(session->login, root, error);
 	if (errno == ENOENT || errno == ENODEV)
 		return tg_fail(error, TG_ERROR_NOT_FOUND, "%s has no share %s; correct url",
 			       place->server, place->share);
@@ -94,10 +74,9 @@ struct smb_session *smb_session_open(const struct smb_settings *settings, GError
 {
 	g_autoptr(smb_session) session = g_new0(struct smb_session, 1);
 
-	session->user = g_strdup(settings->user);
 	session->buffer = g_malloc(BUFFER_SIZE);
 	if ((session->location = location_parse(settings->url, error)) == NULL ||
-	    (session->password = tg_secret_read(settings->password_file, error)) == NULL ||
+	    (session->login = smb_login_new(settings, error)) == NULL ||
 	    !session_connect(session, settings, error))
 		return NULL;
 	return g_steal_pointer(&session);
@@ -110,8 +89,7 @@ void smb_session_close(struct smb_session *session)
 	if (session->context != NULL)
 		smbc_free_context(session->context, true);
 	location_free(session->location);
-	tg_secret_free(session->password);
-	g_free(session->user);
+	smb_login_free(session->login);
 	g_free(session->buffer);
 	g_free(session);
 }

@@ -13,6 +13,6 @@ struct smb_settings {
 extern const struct tg_setting smb_settings_table[];
 
 /* How the settings travel to a child process. The result of unpacking borrows from packed. */
-#define SMB_SETTINGS_TYPE "(ssayx)"
+#define SMB_SETTINGS_TYPE "r"
 GVariant *smb_settings_pack(const struct smb_settings *settings);
 struct smb_settings smb_settings_unpack(GVariant *packed);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-char *caller_take_user(tg_form *params, GError **error)
+static char *take_user(tg_form *params, GError **error)
 {
 	static const char *const spellings[] = { "username", "AuthenticatedUserName" };
 	g_autofree char *name = NULL;
@@ -26,4 +26,16 @@ char *caller_take_user(tg_form *params, GError **error)
 	else
 		return g_steal_pointer(&name);
 	return NULL;
+}
+
+void caller_identify(struct users *users, struct tg_request *request, tg_form *params,
+		     users_fn done, void *data)
+{
+	g_autoptr(GError) error = NULL;
+	g_autofree char *name = take_user(params, &error);
+
+	if (name != NULL)
+		users_find(users, name, tg_request_transfers(request), done, data);
+	else
+		done(NULL, error, data);
 }

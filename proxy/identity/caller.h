@@ -1,6 +1,12 @@
 #pragma once
 
+#include "users.h"
+
 #include <trimgate/http_server.h>
 
-/* Returns the name of the user who searches, and removes the parameters that name them. */
-char *caller_take_user(tg_form *params, GError **error);
+/*
+ * Works out which user a request is for and what they hold, and removes the parameters that name
+ * them. Calls done exactly once, now or later on the same thread.
+ */
+void caller_identify(struct users *users, struct tg_request *request, tg_form *params,
+		     users_fn done, void *data);

@@ -2,6 +2,7 @@
 
 #include <trimgate/cache.h>
 #include <trimgate/error.h>
+#include <trimgate/form.h>
 #include <trimgate/monitor.h>
 #include <trimgate/secret.h>
 
@@ -60,7 +61,7 @@ static bool users_probe(void *users, GError **error)
 	       users_expect(users, "health", 200, error);
 }
 
-struct users *users_new(const struct proxy_settings *settings, GError **error)
+struct users *users_new(const struct identity_settings *settings, GError **error)
 {
 	struct users *users = g_new0(struct users, 1);
 

@@ -3,6 +3,8 @@
 #include "settings.h"
 #include "user.h"
 
+#include <trimgate/http_client.h>
+
 /* Asks the authority about users, and remembers its answers briefly. Thread-safe. */
 struct users;
 
@@ -10,7 +12,7 @@ struct users;
 typedef void (*users_fn)(const struct user *user, const GError *error, void *data);
 
 /* Fails if the authority refuses our key. One that does not answer is waited for. */
-struct users *users_new(const struct proxy_settings *settings, GError **error);
+struct users *users_new(const struct identity_settings *settings, GError **error);
 void users_free(struct users *users);
 
 bool users_are_available(struct users *users);

@@ -1,13 +1,16 @@
 #pragma once
 
+#include "../settings.h"
 #include "identity/users.h"
-#include "trim/collection.h"
 
-struct proxy {
-	const struct proxy_settings *settings;
-	struct users *users;
-	struct collection *collection;
-};
+/* Serves everything below /solr/. Thread-safe. */
+struct searches;
 
-/* The proxy's HTTP interface. */
-struct tg_service proxy_service(struct proxy *proxy);
+struct searches *searches_new(const struct proxy_settings *settings, struct users *users,
+			      GError **error);
+void searches_free(struct searches *searches);
+
+bool searches_are_available(struct searches *searches);
+
+/* Answers the request, now or later. */
+void searches_serve(struct searches *searches, struct tg_request *request);

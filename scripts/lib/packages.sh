@@ -10,10 +10,13 @@ BUILD_PACKAGES=(
 	libglib2.0-dev
 	libinih-dev
 	libjansson-dev
+	libkrb5-dev
 	libldap-dev
 	libmicrohttpd-dev
 	libsasl2-dev
 	libsmbclient-dev
+	libsqlite3-dev
+	libsystemd-dev
 	ninja-build
 	pkg-config
 	samba-dev

@@ -27,7 +27,7 @@ def sids(answer):
 
 @pytest.mark.parametrize("scheme", ["ldaps", "ldap"])
 def test_tokens_are_the_user_and_every_security_group(authority, domain, name, scheme):
-    expected = {domain.add_user(name), f"{domain.sid}-513", *UNIVERSAL}
+    expected = {domain.add_user(name), f"{domain.sid}-513", domain.sid, *UNIVERSAL}
     member = name
     for depth in range(6):
         expected.add(domain.add_group(f"{name}-{depth}", [member]))

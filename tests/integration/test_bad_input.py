@@ -10,6 +10,8 @@ WRONG = "Wrong-passw0rd"
 
 def complaint(deployment, program, status):
     arguments = ["crawl"] if program == "indexer" else []
+    if program == "proxy" and status == 1:
+        deployment.start("authority")
     [line] = deployment.run(program, *arguments, status=status).stderr.splitlines()
     assert WRONG not in line
     assert PASSWORD not in line

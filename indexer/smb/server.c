@@ -1,0 +1,3 @@
+#include "server.h"
+
+const struct child_role server_role = { "server" };
