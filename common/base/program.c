@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <systemd/sd-daemon.h>
 
 #define DEFAULT_CONFIG "/etc/trimgate/trimgate.conf"
 
@@ -55,27 +56,43 @@ enum tg_exit tg_program_finish(const GError *error)
 	return tg_error_is(error, TG_ERROR_CONFIG) ? TG_EXIT_USAGE : TG_EXIT_FAILED;
 }
 
-static sigset_t stop_signals(void)
+static sigset_t handled_signals(void)
 {
 	sigset_t signals;
 
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGTERM);
 	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGHUP);
 	return signals;
 }
 
 void tg_program_hold_signals(void)
 {
-	sigset_t signals = stop_signals();
+	sigset_t signals = handled_signals();
 
 	pthread_sigmask(SIG_BLOCK, &signals, NULL);
 }
 
-void tg_program_wait(void)
+void tg_program_serve(tg_reload_fn reload, void *data)
 {
-	sigset_t signals = stop_signals();
-	int received;
+	sigset_t signals = handled_signals();
 
-	sigwait(&signals, &received);
+	for (;;) {
+		g_autoptr(GError) error = NULL;
+		int received = 0;
+
+		sd_notify(false, "READY=1");
+		sigwait(&signals, &received);
+		if (received != SIGHUP)
+			break;
+		sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%" G_GINT64_FORMAT,
+			   g_get_monotonic_time());
+		if (reload(data, &error))
+			tg_log(TG_LOG_INFO, "reloaded keys and certificates");
+		else
+			tg_log(TG_LOG_ERROR, "reloading: %s; what was read before stays in use",
+			       error->message);
+	}
+	sd_notify(false, "STOPPING=1");
 }

@@ -74,6 +74,7 @@ static void server_screen(const struct tg_server *server, struct tg_request *req
 			->client_addr;
 
 	if (!is_health_check(request) &&
+	    (service->is_open == NULL || !service->is_open(request->path, service->context)) &&
 	    !keyring_admits(server->keyring, tg_request_header(request, "Authorization"), caller)) {
 		tg_request_add_header(request, "WWW-Authenticate", "Basic realm=\"Trimgate\"");
 		service->refuse(request, MHD_HTTP_UNAUTHORIZED,
@@ -261,6 +262,13 @@ void tg_server_stop(struct tg_server *server)
 	g_free(server);
 }
 
+static bool server_reload(void *data, GError **error)
+{
+	const struct tg_service *service = &((struct tg_server *)data)->service;
+
+	return service->reload == NULL || service->reload(service->context, error);
+}
+
 bool tg_server_run(const struct tg_listener_settings *settings, const struct tg_service *service,
 		   GError **error)
 {
@@ -268,7 +276,7 @@ bool tg_server_run(const struct tg_listener_settings *settings, const struct tg_
 
 	if (server == NULL)
 		return false;
-	tg_program_wait();
+	tg_program_serve(server_reload, server);
 	tg_server_stop(server);
 	return true;
 }

@@ -3,6 +3,7 @@
 #include <trimgate/config.h>
 #include <trimgate/form.h>
 #include <trimgate/http_client.h>
+#include <trimgate/program.h>
 
 /* The keys that every listening program has in its section. */
 struct tg_listener_settings {
@@ -27,6 +28,12 @@ struct tg_service {
 	void (*refuse)(struct tg_request *request, unsigned status, const char *message);
 	/* Judges GET /health, without blocking. */
 	bool (*is_healthy)(void *context);
+	/* Optional: whether a path needs no key, such as a static file or a sign-in form. */
+	bool (*is_open)(const char *path, void *context);
+	/* Optional: appends to GET /metrics, without blocking. See metrics.h. */
+	void (*write_metrics)(GString *page, void *context);
+	/* Optional: called at SIGHUP by tg_server_run(), while requests are being served. */
+	tg_reload_fn reload;
 	void *context;
 	size_t max_body;
 };
@@ -40,7 +47,7 @@ struct tg_server *tg_server_start(const struct tg_listener_settings *settings,
 /* Stops accepting, and waits until the requests in flight are answered. */
 void tg_server_stop(struct tg_server *server);
 
-/* Serves until SIGTERM or SIGINT, which tg_program_hold_signals() must have held back. */
+/* Starts, serves by tg_program_serve(), and stops. Call tg_program_hold_signals() first. */
 bool tg_server_run(const struct tg_listener_settings *settings, const struct tg_service *service,
 		   GError **error);
 

@@ -23,6 +23,14 @@ char *tg_program_start(const struct tg_usage *usage, int *argc, char ***argv, GE
 /* Logs the error, if there is one, and returns the exit status that it calls for. */
 enum tg_exit tg_program_finish(const GError *error);
 
-/* Call before starting any thread, so that only tg_program_wait() receives SIGTERM and SIGINT. */
+/* Call before starting any thread, so that only tg_program_serve() gets SIGTERM, SIGINT, SIGHUP. */
 void tg_program_hold_signals(void);
-void tg_program_wait(void);
+
+/* Reads keys and certificates again. On failure the old ones must stay in use. */
+typedef bool (*tg_reload_fn)(void *data, GError **error);
+
+/*
+ * Tells systemd that the program is ready, and returns at SIGTERM or SIGINT. Each SIGHUP until then
+ * calls reload on this thread and logs the outcome.
+ */
+void tg_program_serve(tg_reload_fn reload, void *data);

@@ -1,0 +1,87 @@
+"""SolrCloud with two nodes, the first of which also runs ZooKeeper."""
+
+import functools
+import io
+import itertools
+import zipfile
+from pathlib import Path
+
+import pytest
+import requests
+
+from lab.process import wait_until
+from lab.solr import CONFIGSET, Solr, installed
+
+# Apart from the lab's other ports, since the embedded ZooKeeper takes its node's port plus 1,000.
+_ports = itertools.count(12000)
+
+
+class Node(Solr):
+    """Joins the ZooKeeper at the given address, or runs its own."""
+
+    def __init__(self, major, zookeeper=None, **options):
+        self.zookeeper = zookeeper
+        super().__init__(major, next(_ports), environment={"SOLR_WAIT_FOR_ZK": "300"}, **options)
+
+    def mode_arguments(self):
+        if self.zookeeper:
+            return ["-z", self.zookeeper]
+        return ["--cloud"] if self.major < 10 else []
+
+
+class SolrCloud(Node):
+    """Is its own first node, so it serves wherever a Solr does. Only .second may be killed."""
+
+    def __init__(self, major=9, **options):
+        super().__init__(major, **options)
+        self.second = Node(major, f"127.0.0.1:{self.port + 1000}", **options)
+        self.urls = [self.url, self.second.url]
+
+    def wait(self):
+        super().wait()
+        self.second.wait()
+        wait_until(lambda: len(self.status()["live_nodes"]) == 2, "both Solr nodes")
+
+    def admin(self, action, **parameters):
+        """Calls the Collections API."""
+        return self.call("admin/collections", action=action, **parameters)
+
+    def status(self):
+        return self.admin("CLUSTERSTATUS")["cluster"]
+
+    def create_collection(self, name, conf=CONFIGSET, shards=3, replicas=1):
+        self.wait()
+        requests.post(
+            f"{self.url}/admin/configs",
+            params={"action": "UPLOAD", "name": name},
+            data=_zipped(Path(conf)),
+            headers={"Content-Type": "application/octet-stream"},
+        ).raise_for_status()
+        layout = {"numShards": shards, "replicationFactor": replicas, "collection.configName": name}
+        self.admin("CREATE", name=name, waitForFinalState="true", **layout)
+
+    def drop_collection(self, name):
+        self.admin("DELETE", name=name)
+        self.call("admin/configs", action="DELETE", name=name)
+
+    def set_alias(self, alias, *collections):
+        self.admin("CREATEALIAS", name=alias, collections=",".join(collections))
+
+    def drop_alias(self, alias):
+        self.admin("DELETEALIAS", name=alias)
+
+
+def _zipped(folder):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as writer:
+        for path in folder.rglob("*"):
+            writer.write(path, path.relative_to(folder))
+    return archive.getvalue()
+
+
+@functools.cache
+def shared_cloud(major):
+    """The one cluster of this version in a test run. Skips the test if Solr is not installed."""
+    if not installed(major):
+        pytest.skip(f"Solr {major} is not installed; set SOLR{major}_DIR")
+    return SolrCloud(major)
