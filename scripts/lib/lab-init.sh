@@ -8,6 +8,7 @@ cat >"$LAB_DIR/etc/hosts" <<EOF
 127.0.0.1 localhost $(hostname)
 127.0.0.1 dc1.lab.test dc1
 127.0.0.2 fs1.lab.test fs1
+127.0.0.3 dc2.other.test dc2
 EOF
 echo "nameserver 127.0.0.1" >"$LAB_DIR/etc/resolv.conf"
 mount --bind "$LAB_DIR/etc/hosts" /etc/hosts

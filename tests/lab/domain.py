@@ -18,6 +18,9 @@ GLOBAL = dsdb.GTYPE_SECURITY_GLOBAL_GROUP
 UNIVERSAL = dsdb.GTYPE_SECURITY_UNIVERSAL_GROUP
 DOMAIN_LOCAL = dsdb.GTYPE_SECURITY_DOMAIN_LOCAL_GROUP
 DISTRIBUTION = dsdb.GTYPE_DISTRIBUTION_GLOBAL_GROUP
+AES_KEYS = str(
+    security.KERB_ENCTYPE_AES128_CTS_HMAC_SHA1_96 | security.KERB_ENCTYPE_AES256_CTS_HMAC_SHA1_96
+)
 
 
 class Domain:
@@ -115,10 +118,24 @@ class Domain:
         return self.sid_of(name)
 
     def add_member(self, group, member):
-        self.modify(group, "member", self.dn(member), ldb.FLAG_MOD_ADD)
+        """The member is an account's name, or the SID of an account in a trusted forest."""
+        self.modify(group, "member", self._member_dn(member), ldb.FLAG_MOD_ADD)
 
     def remove_member(self, group, member):
-        self.modify(group, "member", self.dn(member), ldb.FLAG_MOD_DELETE)
+        self.modify(group, "member", self._member_dn(member), ldb.FLAG_MOD_DELETE)
+
+    def _member_dn(self, member):
+        return f"<SID={member}>" if member.startswith("S-1-") else self.dn(member)
+
+    def export_keytab(self, account, path, service=None):
+        """Writes the keys of account@REALM, or of a service such as HTTP/host that it then runs."""
+        self.modify(account, "msDS-SupportedEncryptionTypes", AES_KEYS)
+        if service:
+            self.modify(account, "servicePrincipalName", service, ldb.FLAG_MOD_ADD)
+        principal = f"--principal={service or account}@{self.realm}"
+        run("samba-tool", "domain", "exportkeytab", path, principal, "-s", self.controller.conf)
+        os.chmod(path, 0o600)
+        return path
 
     def modify(self, account, attribute, value, how=ldb.FLAG_MOD_REPLACE):
         message = ldb.Message(ldb.Dn(self.db, self.dn(account)))
