@@ -1,4 +1,5 @@
 #include <trimgate/form.h>
+#include <trimgate/intern.h>
 #include <trimgate/principal.h>
 #include <trimgate/sid.h>
 
@@ -15,7 +16,7 @@ tg_principal tg_principal_new(const char *group, const char *name)
 	tg_form_escape(text, group);
 	g_string_append_c(text, ':');
 	tg_form_escape(text, name);
-	return g_quark_from_string(text->str);
+	return tg_intern_number(text->str);
 }
 
 tg_principal tg_principal_from_sid(const char *sid)
@@ -45,7 +46,7 @@ tg_principal tg_principal_logon(const char *domain_sid)
 
 const char *tg_principal_text(tg_principal principal)
 {
-	return g_quark_to_string(principal);
+	return tg_interned_text(principal);
 }
 
 tg_principal tg_principal_parse(const char *text)
@@ -54,23 +55,22 @@ tg_principal tg_principal_parse(const char *text)
 
 	if (*colon != ':' || colon[1 + strspn(colon + 1, ENCODED_CHARACTERS)] != '\0')
 		return 0;
-	return g_quark_from_string(text);
+	return tg_intern_number(text);
 }
 
-/* Interning takes a lock, and this is asked for every entry of every gate. */
-static G_DEFINE_QUARK(*, anyone)
-
-	tg_principal tg_principal_anyone(void)
+tg_principal tg_principal_anyone(void)
 {
-	return anyone_quark();
+	/* Interning takes a lock, and this is asked for every entry of every gate. */
+	static _Thread_local tg_principal anyone;
+
+	return anyone = anyone ?: tg_intern_number("*");
 }
 
 void tg_principal_universal(tg_principal universal_out[TG_UNIVERSAL_COUNT])
 {
-	universal_out[0] = g_quark_from_static_string(TG_DIRECTORY_GROUP ":" TG_SID_EVERYONE);
-	universal_out[1] = g_quark_from_static_string(TG_DIRECTORY_GROUP ":" TG_SID_NETWORK);
-	universal_out[2] =
-		g_quark_from_static_string(TG_DIRECTORY_GROUP ":" TG_SID_AUTHENTICATED_USERS);
+	universal_out[0] = tg_intern_number(TG_DIRECTORY_GROUP ":" TG_SID_EVERYONE);
+	universal_out[1] = tg_intern_number(TG_DIRECTORY_GROUP ":" TG_SID_NETWORK);
+	universal_out[2] = tg_intern_number(TG_DIRECTORY_GROUP ":" TG_SID_AUTHENTICATED_USERS);
 }
 
 bool tg_principal_is_from_directory(tg_principal principal)

@@ -2,12 +2,13 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /*
  * Something that a user can hold, such as a group's SID. It is the interned text that the
  * authority issues and the classic fields store: GROUP:NAME, each part form-encoded.
  */
-typedef GQuark tg_principal;
+typedef uint32_t tg_principal;
 
 #define TG_DIRECTORY_GROUP "AD"
 #define TG_DEAD_AUTHORITY "DEAD_AUTHORITY"

@@ -1,60 +1,107 @@
 #include "access.h"
 
 #include "compiler.h"
-#include "nt_gates.h"
-#include "posix_gate.h"
+#include "concern.h"
+#include "nt_check.h"
+#include "posix_check.h"
+#include "share_checks.h"
 
 #include <trimgate/cache.h>
-#include <trimgate/sid.h>
+#include <trimgate/error.h>
+#include <trimgate/log.h>
 
 enum {
 	TOKEN_CACHE_BYTES = 16 << 20
 };
 
 struct access {
-	bool posix;
-	GHashTable *known; /* interned SID to struct trustee */
-	struct trustees trustees;
+	struct smb_server *server;
+	struct server_facts facts;
+	bool is_posix;
+	char *share_acl;
+	struct roster *roster;
+	check_list *share_checks;
 	tg_gates *share_gates;
 	struct tg_cache *compiled;
 };
 
-static const struct trustee *access_find_trustee(const char *sid, void *context)
+/* Makes the roster know every SID of the checks. */
+static bool access_learn(struct access *access, const check_list *checks, GError **error)
 {
-	struct access *access = context;
-	struct trustee *trustee = g_hash_table_lookup(access->known, sid);
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) sids = g_ptr_array_new();
 
-	if (trustee != NULL)
-		return trustee;
-	trustee = trustee_new();
-	if (g_str_has_prefix(sid, "S-1-5-21-") || g_str_equal(sid, TG_SID_EVERYONE) ||
-	    g_str_equal(sid, TG_SID_AUTHENTICATED_USERS) || g_str_equal(sid, TG_SID_NETWORK))
-		trustee_add(trustee, tg_principal_from_sid(sid));
-	else if (!g_str_has_prefix(sid, "S-1-3-"))
-		trustee_add_possible(trustee, tg_principal_anyone());
-	g_hash_table_insert(access->known, g_strdup(sid), trustee);
-	return trustee;
+	for (size_t i = 0; i < checks->len; i++) {
+		const GArray *steps = ((const struct check *)checks->pdata[i])->steps;
+
+		for (size_t j = 0; j < steps->len; j++)
+			if (g_hash_table_add(seen, (char *)g_array_index(steps, struct ace, j).sid))
+				g_ptr_array_add(sids,
+						(char *)g_array_index(steps, struct ace, j).sid);
+	}
+	return roster_learn(access->roster, sids, error);
 }
 
-struct access *access_open(G_GNUC_UNUSED const struct smb_settings *smb,
-			   const struct access_settings *settings, G_GNUC_UNUSED const char *memory,
-			   GError **error)
+static tg_gates *access_gates(const struct access *access, const check_list *checks)
 {
-	if (settings->share_users == NULL || !g_strv_contains(settings->share_users, "any") ||
-	    settings->share_denied_users != NULL) {
-		tg_section_fail(settings->section, "share_users", error,
-				"only a share that admits every user can be crawled; if this one "
-				"does, write share_users = any");
-		return NULL;
+	tg_gates *gates = tg_gates_new();
+
+	for (size_t i = 0; i < checks->len; i++)
+		check_add_gate(checks->pdata[i], roster_trustees(access->roster), OUTLOOK_SAFE,
+			       gates);
+	return gates;
+}
+
+static bool access_meet_server(struct access *access, const struct smb_settings *smb,
+			       const struct access_settings *settings, GError **error)
+{
+	access->server = smb_server_open(smb, error);
+	if (access->server == NULL || !smb_server_describe(access->server, &access->facts, error))
+		return false;
+	if (access->facts.domain_sid[0] == '\0')
+		return tg_section_fail(settings->section, "url", error,
+				       "its server has joined no domain");
+	access->is_posix = settings->permissions == PERMISSIONS_POSIX ||
+			   (settings->permissions == PERMISSIONS_AUTO && !access->facts.is_windows);
+	access->roster =
+		roster_new(access->server, &access->facts, settings, access->is_posix, error);
+	return access->roster != NULL;
+}
+
+static bool access_read_share(struct access *access, const struct access_settings *settings,
+			      const char *memory, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+
+	access->share_acl = smb_server_share_acl(access->server, &cause) ?: g_strdup(memory);
+	if (tg_error_is(cause, TG_ERROR_UNAVAILABLE) || tg_error_is(cause, TG_ERROR_INVALID)) {
+		g_propagate_error(error, g_steal_pointer(&cause));
+		return false;
 	}
+	access->share_checks = share_checks_new(settings, &access->facts, access->share_acl,
+						access->roster, error);
+	if (access->share_checks == NULL || !access_learn(access, access->share_checks, error))
+		return false;
+	access->share_gates = access_gates(access, access->share_checks);
+	return true;
+}
+
+struct access *access_open(const struct smb_settings *smb, const struct access_settings *settings,
+			   const char *memory, GError **error)
+{
 	struct access *access = g_new0(struct access, 1);
 
-	access->posix = settings->permissions != PERMISSIONS_NT;
-	access->known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-					      (GDestroyNotify)trustee_free);
-	access->trustees = (struct trustees){ access_find_trustee, access };
-	access->share_gates = tg_gates_new();
 	access->compiled = tg_cache_new(TOKEN_CACHE_BYTES, (GDestroyNotify)tokens_unref);
+	if (!access_meet_server(access, smb, settings, error) ||
+	    !access_read_share(access, settings, memory, error)) {
+		access_close(access);
+		return NULL;
+	}
+	if (checks_are_in_doubt(access->share_checks, roster_trustees(access->roster)))
+		tg_log(TG_LOG_WARNING,
+		       "%s may be hidden from users who can connect to it, since its "
+		       "permissions name SIDs whose holders are not known; see local_groups",
+		       smb->url);
 	return access;
 }
 
@@ -63,53 +110,118 @@ void access_close(struct access *access)
 	if (access == NULL)
 		return;
 	tg_cache_free(access->compiled);
-	g_ptr_array_unref(access->share_gates);
-	g_hash_table_unref(access->known);
+	g_clear_pointer(&access->share_gates, g_ptr_array_unref);
+	g_clear_pointer(&access->share_checks, g_ptr_array_unref);
+	roster_free(access->roster);
+	smb_server_close(access->server);
+	g_free(access->share_acl);
 	g_free(access);
 }
 
-const char *access_memory(G_GNUC_UNUSED const struct access *access)
+const char *access_memory(const struct access *access)
 {
-	return NULL;
+	return access->share_acl;
 }
 
-static bool add_guard(tg_gates *gates, const char *guard, GError **error)
+const check_list *access_share_checks(const struct access *access)
+{
+	return access->share_checks;
+}
+
+struct roster *access_roster(const struct access *access)
+{
+	return access->roster;
+}
+
+const struct server_facts *access_server_facts(const struct access *access)
+{
+	return &access->facts;
+}
+
+/* The POSIX check needs the kind of every SID, whatever its entry's mask. */
+static bool access_add_posix(struct access *access, check_list *checks,
+			     const struct descriptor *descriptor, enum right right, GError **error)
+{
+	g_autoptr(check_list) all = check_list_new();
+
+	g_array_append_vals(check_list_add(all, NULL)->steps, descriptor->aces->data,
+			    descriptor->aces->len);
+	if (!access_learn(access, all, error))
+		return false;
+	posix_check_add(checks, descriptor, right, roster_trustees(access->roster));
+	return true;
+}
+
+check_list *access_folder_checks(struct access *access, const char *text, GError **error)
+{
+	g_autoptr(check_list) checks = check_list_new();
+
+	if (!access->is_posix)
+		return g_steal_pointer(&checks);
+
+	g_autoptr(descriptor) folder = descriptor_parse(text, error);
+
+	if (folder == NULL)
+		return NULL;
+	nt_check_add(checks, folder, RIGHT_TRAVERSE);
+	if (!access_add_posix(access, checks, folder, RIGHT_TRAVERSE, error) ||
+	    !access_learn(access, checks, error))
+		return NULL;
+	return g_steal_pointer(&checks);
+}
+
+check_list *access_file_checks(struct access *access, const char *text, GError **error)
+{
+	g_autoptr(check_list) checks = check_list_new();
+	g_autoptr(descriptor) file = descriptor_parse(text, error);
+
+	if (file == NULL)
+		return NULL;
+	nt_check_add_open(checks, file);
+	if ((access->is_posix && !access_add_posix(access, checks, file, RIGHT_READ_DATA, error)) ||
+	    !access_learn(access, checks, error))
+		return NULL;
+	return g_steal_pointer(&checks);
+}
+
+static tg_gates *access_guarded_gates(const struct access *access, const check_list *checks,
+				      const char *guard, GError **error)
 {
 	g_autoptr(tg_gates) above =
 		guard[0] != '\0' ? tg_gates_parse(guard, error) : tg_gates_new();
+	tg_gates *gates = above != NULL ? access_gates(access, checks) : NULL;
 
-	if (above != NULL)
+	if (gates != NULL)
 		tg_gates_add_all(gates, above);
-	return above != NULL;
+	return gates;
 }
 
 char *access_enter(struct access *access, const char *guard, const char *text, GError **error)
 {
-	if (!access->posix)
-		return g_strdup("");
+	g_autoptr(check_list) checks = access_folder_checks(access, text, error);
+	g_autoptr(tg_gates) gates =
+		checks ? access_guarded_gates(access, checks, guard, error) : NULL;
 
-	g_autoptr(descriptor) folder = descriptor_parse(text, error);
-	g_autoptr(tg_gates) gates = tg_gates_new();
-
-	if (folder == NULL || !add_guard(gates, guard, error))
+	if (gates == NULL)
 		return NULL;
-	g_ptr_array_add(gates, nt_gate(folder, RIGHT_TRAVERSE, &access->trustees));
-	g_ptr_array_add(gates, posix_gate(folder, RIGHT_TRAVERSE, &access->trustees));
-	return compile_whole(gates);
+	return gates->len > 0 ? compile_whole(gates) : g_strdup("");
 }
 
 static struct tokens *access_compile(struct access *access, const char *guard, const char *text,
 				     GError **error)
 {
-	g_autoptr(descriptor) file = descriptor_parse(text, error);
-	g_autoptr(tg_gates) gates = tg_gates_new();
+	g_autoptr(check_list) checks = access_file_checks(access, text, error);
+	g_autoptr(tg_gates) gates =
+		checks ? access_guarded_gates(access, checks, guard, error) : NULL;
 
-	if (file == NULL)
+	if (gates == NULL)
 		return NULL;
-	nt_gates_add_open(gates, file, &access->trustees);
-	if (access->posix)
-		g_ptr_array_add(gates, posix_gate(file, RIGHT_READ_DATA, &access->trustees));
-	return add_guard(gates, guard, error) ? tokens_new(gates, access->share_gates) : NULL;
+
+	struct tokens *compiled = tokens_new_on_server(
+		gates, access->share_gates, tg_principal_logon(access->facts.domain_sid));
+
+	compiled->concern = concern_about_file(checks, roster_trustees(access->roster), gates);
+	return compiled;
 }
 
 struct tokens *access_tokens(struct access *access, const char *guard, const char *text,

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "access/settings.h"
-#include "smb/settings.h"
+#include "check.h"
+#include "roster.h"
 #include "tokens.h"
 
 /*
@@ -29,3 +30,10 @@ char *access_enter(struct access *access, const char *guard, const char *text, G
 /* The tokens of a file, given its folder's guard. Equal arguments are compiled once. */
 struct tokens *access_tokens(struct access *access, const char *guard, const char *text,
 			     GError **error);
+
+/* The checks behind the calls above, for explain. */
+const check_list *access_share_checks(const struct access *access);
+check_list *access_folder_checks(struct access *access, const char *text, GError **error);
+check_list *access_file_checks(struct access *access, const char *text, GError **error);
+struct roster *access_roster(const struct access *access);
+const struct server_facts *access_server_facts(const struct access *access);

@@ -11,8 +11,6 @@ enum {
 	BUDGET_FACTOR = 2,
 };
 
-#define NOBODY "-*"
-
 struct tg_holdings *holdings_implied_by(tg_principal principal)
 {
 	tg_principal implied[1 + TG_UNIVERSAL_COUNT] = { principal };
@@ -27,7 +25,21 @@ char *compile_whole(const tg_gates *gates)
 	g_autofree struct tg_holdings *nothing = holdings_implied_by(tg_principal_anyone());
 	g_autoptr(tg_gates) simple = tg_gates_simplify(gates, nothing);
 
-	return simple != NULL ? tg_gates_format(simple) : g_strdup(NOBODY);
+	return simple != NULL ? tg_gates_format(simple) : g_strdup(RULE_NOBODY);
+}
+
+char *compile_for_holders(const tg_gates *gates, tg_principal principal)
+{
+	g_autofree struct tg_holdings *given = holdings_implied_by(principal);
+	g_autoptr(tg_gates) rule = tg_gates_simplify(gates, given);
+
+	if (rule == NULL)
+		return NULL;
+	if (principal != tg_principal_anyone()) {
+		g_ptr_array_insert(rule, 0, tg_gate_new());
+		tg_gate_append(rule->pdata[0], principal, true);
+	}
+	return tg_gates_format(rule);
 }
 
 /*
@@ -36,20 +48,14 @@ char *compile_whole(const tg_gates *gates)
  */
 static char *rule_for_entry(const tg_gates *gates, const tg_gate *denies, tg_principal principal)
 {
-	g_autofree struct tg_holdings *given = holdings_implied_by(principal);
 	g_autoptr(tg_gates) asked = tg_gates_new();
-	tg_gate *first = g_array_copy((tg_gate *)denies), *holds = tg_gate_new();
+	tg_gate *first = g_array_copy((tg_gate *)denies);
 
 	tg_gate_append(first, principal, true);
 	g_ptr_array_add(asked, first);
 	for (size_t i = 1; i < gates->len; i++)
 		g_ptr_array_add(asked, g_array_ref(gates->pdata[i]));
-
-	g_autoptr(tg_gates) rule = tg_gates_simplify(asked, given);
-
-	tg_gate_append(holds, principal, true);
-	g_ptr_array_insert(rule ?: asked, 0, holds);
-	return rule != NULL ? tg_gates_format(rule) : NULL;
+	return compile_for_holders(asked, principal);
 }
 
 static bool add_rule_per_entry(GHashTable *rules, const tg_gates *gates, size_t budget)
@@ -95,7 +101,7 @@ GPtrArray *compile_rules(const tg_gates *gates)
 	while (g_hash_table_iter_next(&iterator, &rule, NULL))
 		g_ptr_array_add(rules, g_strdup(rule));
 	if (rules->len == 0)
-		g_ptr_array_add(rules, g_strdup(NOBODY));
+		g_ptr_array_add(rules, g_strdup(RULE_NOBODY));
 	g_ptr_array_sort(rules, compare_texts);
 	return rules;
 }

@@ -1,6 +1,7 @@
 #include "descriptor.h"
 
 #include <trimgate/error.h>
+#include <trimgate/intern.h>
 #include <trimgate/sid.h>
 
 #include <string.h>
@@ -49,8 +50,8 @@ static bool descriptor_take_ace(struct descriptor *descriptor, char *text)
 	for (size_t i = 0; i < G_N_ELEMENTS(effects); i++) {
 		if (effects[i].type != type)
 			continue;
-		struct ace ace = { effects[i].effect, map_generic_rights(mask),
-				   g_intern_string(sid), flags & FLAG_INHERITED };
+		struct ace ace = { effects[i].effect, map_generic_rights(mask), tg_intern(sid),
+				   flags & FLAG_INHERITED };
 
 		g_array_append_val(descriptor->aces, ace);
 		return true;
@@ -69,7 +70,7 @@ static bool descriptor_take_item(struct descriptor *descriptor, const char *item
 	if (g_str_equal(kind, "ACL"))
 		return descriptor_take_ace(descriptor, value);
 	if (g_str_equal(kind, "OWNER") && value[0] != '\0') {
-		descriptor->owner = g_intern_string(value);
+		descriptor->owner = tg_intern(value);
 		return tg_sid_is_valid(value);
 	}
 	if (g_str_equal(item, DESCRIPTOR_NULL_DACL))

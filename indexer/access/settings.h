@@ -2,6 +2,9 @@
 
 #include <trimgate/config.h>
 
+#define ANY_USER "any"
+#define NO_MEMBERS "nobody"
+
 enum permissions {
 	PERMISSIONS_AUTO,
 	PERMISSIONS_NT,
@@ -14,6 +17,9 @@ struct access_settings {
 	enum permissions permissions;
 	const char *const *share_users;
 	const char *const *share_denied_users;
+	/* Each item is "NAME: MEMBER | MEMBER", or "NAME: nobody". */
+	const char *const *local_groups;
+	const char *const *unix_accounts;
 };
 
 extern const struct tg_setting access_settings_table[];

@@ -29,12 +29,24 @@ static void set_rules(json_t *fields, const char *tokens_field, const char *rule
 	json_object_set_new(fields, rules_field, texts);
 }
 
-struct tokens *tokens_new(const tg_gates *file_gates, const tg_gates *share_gates)
+static tg_gates *gates_holding(tg_principal principal)
+{
+	g_autoptr(tg_gate) gate = tg_gate_new();
+	tg_gates *gates = tg_gates_new();
+
+	tg_gate_append(gate, principal, true);
+	tg_gates_add(gates, gate);
+	return gates;
+}
+
+struct tokens *tokens_new_on_server(const tg_gates *file_gates, const tg_gates *share_gates,
+				    tg_principal logon)
 {
 	struct tokens *tokens = g_atomic_rc_box_new0(struct tokens);
 	g_autoptr(GPtrArray) file_rules = compile_rules(file_gates);
-	g_autofree char *share_rule = compile_whole(share_gates);
-	g_autoptr(tg_gates) open = tg_gates_new();
+	g_autoptr(tg_gates) logon_gates = gates_holding(logon);
+	g_autofree char *share_rule =
+		compile_for_holders(share_gates, logon) ?: g_strdup(RULE_NOBODY);
 	json_t *fields = tokens->fields = json_object();
 
 	set_rules(fields, TG_FIELD_FILE_TOKENS, TG_FIELD_FILE_RULES, (char **)file_rules->pdata,
@@ -42,13 +54,18 @@ struct tokens *tokens_new(const tg_gates *file_gates, const tg_gates *share_gate
 	set_rules(fields, TG_FIELD_SHARE_TOKEN, TG_FIELD_SHARE_RULE, &share_rule, 1);
 	classic_set_level(fields, "document", file_gates);
 	classic_set_level(fields, "share", share_gates);
-	classic_set_level(fields, "parent", open);
+	classic_set_level(fields, "parent", logon_gates);
 
 	g_autoptr(GBytes) text = tg_json_dump(fields);
 
 	tokens->fingerprint = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text);
 	tokens->size = JSON_OVERHEAD * g_bytes_get_size(text);
 	return tokens;
+}
+
+struct tokens *tokens_new(const tg_gates *file_gates, const tg_gates *share_gates)
+{
+	return tokens_new_on_server(file_gates, share_gates, tg_principal_anyone());
 }
 
 struct tokens *tokens_hidden(void)

@@ -13,6 +13,10 @@ struct tokens {
 
 struct tokens *tokens_new(const tg_gates *file_gates, const tg_gates *share_gates);
 
+/* The same for a file server, which admits only the holders of logon. */
+struct tokens *tokens_new_on_server(const tg_gates *file_gates, const tg_gates *share_gates,
+				    tg_principal logon);
+
 /* Tokens that nobody holds. */
 struct tokens *tokens_hidden(void);
 

@@ -32,10 +32,23 @@ void trustee_add_possible(struct trustee *trustee, tg_principal principal)
 	g_array_append_val(trustee->possibly, principal);
 }
 
-void trustee_append_to(const struct trustee *trustee, tg_gate *gate, bool allow)
+void trustee_add_member(struct trustee *group, const struct trustee *member, bool is_sure)
 {
-	const GArray *principals = allow ? trustee->surely : trustee->possibly;
+	if (is_sure)
+		g_array_append_vals(group->surely, member->surely->data, member->surely->len);
+	g_array_append_vals(group->possibly, member->possibly->data, member->possibly->len);
+	group->is_open_ended |= member->is_open_ended;
+}
 
-	for (size_t i = 0; i < principals->len; i++)
-		tg_gate_append(gate, g_array_index(principals, tg_principal, i), allow);
+trustee_table *trustee_table_new(void)
+{
+	return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)trustee_free);
+}
+
+const struct trustee *trustee_table_find(trustee_table *table, const char *sid)
+{
+	static GArray none;
+	static const struct trustee unknown = { &none, &none, true, true, true };
+
+	return g_hash_table_lookup(table, sid) ?: &unknown;
 }

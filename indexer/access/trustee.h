@@ -2,12 +2,11 @@
 
 #include <trimgate/gates.h>
 
-#define SID_OWNER_RIGHTS "S-1-3-4"
-
-/* Who holds one SID on one server. Where that cannot be known, the two lists differ. */
+/* Who holds one SID on one server. */
 struct trustee {
-	GArray *surely;	  /* tg_principal: whoever holds one of these holds the SID */
-	GArray *possibly; /* tg_principal: whoever holds none of these does not */
+	GArray *surely;	    /* tg_principal: whoever holds one of these holds the SID */
+	GArray *possibly;   /* tg_principal: those, and others that a deny must also stop */
+	bool is_open_ended; /* anyone else may hold it too */
 	bool may_be_user, may_be_group;
 };
 
@@ -18,11 +17,14 @@ void trustee_free(struct trustee *trustee);
 void trustee_add(struct trustee *trustee, tg_principal principal);
 void trustee_add_possible(struct trustee *trustee, tg_principal principal);
 
-/* Appends the trustee's entries: what is not sure never allows and always denies. */
-void trustee_append_to(const struct trustee *trustee, tg_gate *gate, bool allow);
+/* Adds a member's holders to a group's. Unless the membership is sure, they only possibly hold it.
+ */
+void trustee_add_member(struct trustee *group, const struct trustee *member, bool is_sure);
 
-/* How the gate builders learn about SIDs. find never fails, and keeps what it returns. */
-struct trustees {
-	const struct trustee *(*find)(const char *sid, void *context);
-	void *context;
-};
+/* A GHashTable from interned SID to struct trustee. */
+typedef GHashTable trustee_table;
+
+trustee_table *trustee_table_new(void);
+
+/* A SID that the table lacks may be held by anyone. */
+const struct trustee *trustee_table_find(trustee_table *table, const char *sid);

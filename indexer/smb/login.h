@@ -9,9 +9,15 @@ struct smb_login;
 
 struct smb_login *smb_login_new(const struct smb_settings *settings, GError **error);
 void smb_login_free(struct smb_login *login);
+typedef struct smb_login smb_login;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(smb_login, smb_login_free)
 
 /* Call before smbc_init_context(). It uses the context's user data. */
 void smb_login_attach(struct smb_login *login, SMBCCTX *context);
+
+/* For Samba's RPC client. The password is NULL when the process's Kerberos cache is to be used. */
+const char *smb_login_user(const struct smb_login *login);
+const char *smb_login_password(const struct smb_login *login);
 
 /* Call before each job. It is cheap unless a Kerberos ticket is about to expire. */
 bool smb_login_renew(struct smb_login *login, GError **error);

@@ -6,8 +6,11 @@ BUILD_PACKAGES=(
 	cmake
 	gcc
 	libc6-dev
+	libcjose-dev
+	libcsv-dev
 	libcurl4-openssl-dev
 	libglib2.0-dev
+	libgnutls28-dev
 	libinih-dev
 	libjansson-dev
 	libkrb5-dev
@@ -24,9 +27,12 @@ BUILD_PACKAGES=(
 
 LAB_PACKAGES=(
 	curl
+	dnsmasq-base
 	iproute2
+	libsasl2-modules-gssapi-mit
 	openssl
 	procps
+	python3-ldap
 	python3-requests
 	python3-samba
 	samba
@@ -37,9 +43,13 @@ LAB_PACKAGES=(
 )
 
 TEST_PACKAGES=(
+	acl
 	clang-format
 	clang-tidy
 	git
+	python3-cryptography
+	python3-gssapi
+	python3-jwt
 	python3-pytest
 	python3-pytest-timeout
 	shellcheck

@@ -1,6 +1,7 @@
 #include "access/classic.h"
 #include "access/compiler.h"
 
+#include <trimgate/intern.h>
 #include <trimgate/token.h>
 
 enum {
@@ -67,7 +68,7 @@ static bool meets(json_t *tokens, const struct tg_holdings *user)
 
 	for (size_t i = 0; i < json_array_size(tokens); i++)
 		met |= tg_holdings_contain(
-			user, g_quark_from_string(json_string_value(json_array_get(tokens, i))));
+			user, tg_intern_number(json_string_value(json_array_get(tokens, i))));
 	return met;
 }
 

@@ -1,17 +1,30 @@
-#include "access/nt_gates.h"
+#include "access/nt_check.h"
 
+#include <trimgate/intern.h>
 #include <trimgate/json.h>
+#include <trimgate/sid.h>
 
 #include <string.h>
 
 /* The recorded users list every SID that the server gave them, so each stands for itself. */
-static const struct trustee *find_itself(const char *sid, void *kept)
+static tg_gates *gates_for_open(const struct descriptor *file)
 {
-	struct trustee *trustee = trustee_new();
+	g_autoptr(GHashTable) trustees = trustee_table_new();
+	g_autoptr(check_list) checks = check_list_new();
+	tg_gates *gates = tg_gates_new();
 
-	trustee_add(trustee, tg_principal_from_sid(sid));
-	g_ptr_array_add(kept, trustee);
-	return trustee;
+	for (size_t i = 0; i < file->aces->len + 2; i++) {
+		const char *others[] = { file->owner, tg_intern(TG_SID_EVERYONE) };
+		const char *sid = i < 2 ? others[i] : descriptor_ace(file, i - 2)->sid;
+		struct trustee *itself = trustee_new();
+
+		trustee_add(itself, tg_principal_from_sid(sid));
+		g_hash_table_insert(trustees, (char *)sid, itself);
+	}
+	nt_check_add_open(checks, file);
+	for (size_t i = 0; i < checks->len; i++)
+		check_add_gate(checks->pdata[i], trustees, OUTLOOK_SAFE, gates);
+	return gates;
 }
 
 static struct descriptor *recorded_descriptor(json_t *record)
@@ -60,16 +73,12 @@ static void test_gates_agree_with_every_recorded_verdict(void)
 
 	g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
 	g_autoptr(json_t) header = json_loads(lines[0], 0, NULL);
-	g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func((GDestroyNotify)trustee_free);
 
 	g_assert_cmpuint(g_strv_length(lines), ==, 1201);
 	for (char **line = lines + 1; *line != NULL; line++) {
 		g_autoptr(json_t) record = json_loads(*line, 0, NULL);
 		g_autoptr(descriptor) file = recorded_descriptor(record);
-		g_autoptr(tg_gates) gates = tg_gates_new();
-
-		nt_gates_add_open(gates, file, &(struct trustees){ find_itself, kept });
-
+		g_autoptr(tg_gates) gates = gates_for_open(file);
 		g_autoptr(json_t) passing = users_who_pass(gates, json_object_get(header, "users"));
 
 		if (!json_equal(passing, json_object_get(record, "can_open")))
@@ -93,9 +102,9 @@ static void test_an_entry_cut_short_fails_the_descriptor(void)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	g_test_add_func("/nt-gates/gates-agree-with-every-recorded-verdict",
+	g_test_add_func("/nt-check/gates-agree-with-every-recorded-verdict",
 			test_gates_agree_with_every_recorded_verdict);
-	g_test_add_func("/nt-gates/an-entry-cut-short-fails-the-descriptor",
+	g_test_add_func("/nt-check/an-entry-cut-short-fails-the-descriptor",
 			test_an_entry_cut_short_fails_the_descriptor);
 	return g_test_run();
 }

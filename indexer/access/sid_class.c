@@ -1,0 +1,105 @@
+#include "sid_class.h"
+
+#include <trimgate/sid.h>
+
+#include <string.h>
+
+/* MS-DTYP 2.4.2.4. A final "-" stands for any rest. The first match counts. */
+static const struct {
+	const char *pattern;
+	enum sid_class class;
+} well_known[] = {
+	{ TG_SID_EVERYONE, SID_UNIVERSAL },
+	{ TG_SID_NETWORK, SID_UNIVERSAL },
+	{ TG_SID_AUTHENTICATED_USERS, SID_UNIVERSAL },
+	{ TG_SID_BUILTIN_PREFIX, SID_LOCAL },
+	{ "S-1-0-0", SID_UNHELD },	       /* Nobody */
+	{ "S-1-2-", SID_UNHELD },	       /* local and console logons */
+	{ "S-1-3-4", SID_UNKNOWABLE },	       /* OWNER RIGHTS, where the owner is not known */
+	{ "S-1-3-", SID_UNHELD },	       /* CREATOR OWNER and the like: placeholders */
+	{ "S-1-5-1", SID_UNHELD },	       /* Dialup */
+	{ "S-1-5-3", SID_UNHELD },	       /* Batch */
+	{ "S-1-5-4", SID_UNHELD },	       /* Interactive */
+	{ "S-1-5-6", SID_UNHELD },	       /* Service */
+	{ "S-1-5-7", SID_UNHELD },	       /* Anonymous */
+	{ "S-1-5-10", SID_UNHELD },	       /* Self */
+	{ "S-1-5-13", SID_UNHELD },	       /* Terminal Server User */
+	{ "S-1-5-14", SID_UNHELD },	       /* Remote Interactive */
+	{ "S-1-5-17", SID_UNHELD },	       /* IUSR */
+	{ "S-1-5-18", SID_UNHELD },	       /* SYSTEM */
+	{ "S-1-5-19", SID_UNHELD },	       /* Local Service */
+	{ "S-1-5-20", SID_UNHELD },	       /* Network Service */
+	{ "S-1-5-21-0-0-0-", SID_UNKNOWABLE }, /* claims and compound identity */
+	{ "S-1-5-80-", SID_UNHELD },	       /* services */
+	{ "S-1-5-82-", SID_UNHELD },	       /* application pools */
+	{ "S-1-5-83-", SID_UNHELD },	       /* virtual machines */
+	{ "S-1-5-88-", SID_UNHELD },	       /* where NFS keeps a file's mode */
+	{ "S-1-5-113", SID_UNHELD },	       /* any local account */
+	{ "S-1-5-114", SID_UNHELD },	       /* any local administrator */
+	{ "S-1-15-", SID_UNHELD },	       /* application packages */
+	{ "S-1-22-1-0", SID_UNHELD },	       /* root, whom no entry stops */
+	{ "S-1-22-1-", SID_UNIX_USER },
+	{ "S-1-22-2-", SID_UNIX_GROUP },
+};
+
+bool sid_is_in_domain(const char *sid, const char *domain_sid)
+{
+	return g_str_has_prefix(sid, domain_sid) && strrchr(sid, '-') == sid + strlen(domain_sid);
+}
+
+static bool is_account_sid(const char *sid)
+{
+	static const size_t dashes_with_a_rid = 7;
+	size_t dashes = 0;
+
+	for (; *sid != '\0'; sid++)
+		dashes += *sid == '-';
+	return dashes == dashes_with_a_rid;
+}
+
+enum sid_class sid_classify(const char *sid, const struct server_facts *server)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(well_known); i++) {
+		const char *pattern = well_known[i].pattern;
+
+		if (g_str_has_suffix(pattern, "-") ? g_str_has_prefix(sid, pattern)
+						   : g_str_equal(sid, pattern))
+			return well_known[i].class;
+	}
+	if (!g_str_has_prefix(sid, "S-1-5-21-"))
+		return SID_UNKNOWABLE;
+	/* Above all a domain's own SID, which is our logon principal. */
+	if (!is_account_sid(sid))
+		return SID_UNHELD;
+	return sid_is_in_domain(sid, server->own_sid) && !sid_is_in_domain(sid, server->domain_sid)
+		       ? SID_LOCAL
+		       : SID_DOMAIN;
+}
+
+/* A domain-local group counts only on its own domain's servers, and an unknown SID may be one. */
+static bool counts_here(const char *sid, const struct account *account,
+			const struct server_facts *server)
+{
+	if (account->kind == ACCOUNT_UNKNOWN)
+		return sid_is_in_domain(sid, server->domain_sid);
+	return account->kind != ACCOUNT_LOCAL_GROUP ||
+	       g_str_equal(account->domain_sid, server->domain_sid);
+}
+
+void trustee_add_domain_account(struct trustee *trustee, const char *sid,
+				const struct account *account, const struct server_facts *server)
+{
+	bool counts = counts_here(sid, account, server);
+	/* Trusts filter sIDHistory, so it is sure only where the server itself follows it. */
+	bool follows_history = server->is_windows && account->kind != ACCOUNT_UNKNOWN &&
+			       !sid_is_in_domain(sid, account->domain_sid);
+
+	if (counts)
+		trustee_add(trustee, tg_principal_from_sid(sid));
+	else if (account->kind == ACCOUNT_UNKNOWN)
+		trustee_add_possible(trustee, tg_principal_from_sid(sid));
+	if (counts && follows_history)
+		trustee_add(trustee, tg_principal_from_history(sid));
+	else
+		trustee_add_possible(trustee, tg_principal_from_history(sid));
+}
