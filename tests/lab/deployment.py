@@ -163,5 +163,8 @@ class Deployment:
 
     def paths(self, user, **parameters):
         """The files that a user finds, relative to their shares."""
-        found = self.documents(user, fl="url", **parameters)
-        return {unquote(document["url"].split("/", 4)[4]) for document in found}
+        return self.paths_of(self.documents(user, fl="url", **parameters))
+
+    @staticmethod
+    def paths_of(documents):
+        return {unquote(document["url"].split("/", 4)[4]) for document in documents}

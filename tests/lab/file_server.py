@@ -8,18 +8,22 @@ from samba.dcerpc import security
 from samba.samba3 import libsmb_samba_internal as libsmb
 from samba.samba3 import param
 
-from lab.descriptors import READ, to_samba
-from lab.process import run, wait_for_port, wait_until
+from lab.descriptors import ADMINISTRATORS, READ, to_samba
+from lab.process import lab_folder, run, wait_for_port, wait_until
 from lab.samba_host import PASSWORD, SambaHost
 
 NT_ONLY = {"vfs objects": "acl_xattr", "acl_xattr:ignore system acls": "yes"}
+NT_AND_POSIX = {"vfs objects": "acl_xattr"}
+POSIX_ONLY = {}
 SHARE_ALL = 7
 
 
 class FileServer(SambaHost):
-    def __init__(self, domain, name="fs1", address="127.0.0.2"):
+    def __init__(self, domain, name="fs1", address="127.0.0.2", settings=None):
         super().__init__(name, domain.dns_name, address)
         self.domain = domain
+        with open(lab_folder("etc") / "hosts", "a") as hosts:
+            hosts.write(f"{address} {self.host} {name}\n")
         self.write_conf(
             domain,
             {
@@ -29,7 +33,10 @@ class FileServer(SambaHost):
                 "idmap config * : range": "3000-7999",
                 f"idmap config {domain.name} : backend": "rid",
                 f"idmap config {domain.name} : range": "100000-199999",
-            },
+                "idmap config OTHER : backend": "rid",
+                "idmap config OTHER : range": "200000-299999",
+            }
+            | (settings or {}),
         )
         login = f"Administrator%{PASSWORD}"
         self.run(
@@ -49,6 +56,17 @@ class FileServer(SambaHost):
 
     def kill(self):
         self.kill_daemon("smbd")
+
+    def unix_id(self, sid):
+        """The rid backend gives an account one number, as a user and as a group."""
+        return int(run(*self.inside("wbinfo", f"--sid-to-uid={sid}")))
+
+    def add_local_group(self, name, members):
+        """Returns the SID of a new group of this server's own. Members are DOMAIN\\name."""
+        self.run("net", "sam", "createlocalgroup", name)
+        for member in members:
+            self.run("net", "sam", "addmem", name, member)
+        return self.run("net", "sam", "show", name).split()[-1]
 
     def add_share(self, name, settings=NT_ONLY, crawler_reads_all=True):
         return Share(self, name, settings, crawler_reads_all)
@@ -109,6 +127,12 @@ class Share:
             self.admin.set_sd(handle, to_samba(owner, aces), parts)
         finally:
             self.admin.close(handle)
+
+    def set_share_acl(self, aces):
+        sddl = to_samba(ADMINISTRATORS, aces).as_sddl()
+        self.server.run("sharesec", self.name, f"--setsddl={sddl}")
+        # Samba's RPC worker opens this as the caller, and hides the ACL if it cannot.
+        (self.server.folder / "state/share_info.tdb").chmod(0o666)
 
     def opens(self, user, paths, domain=None):
         """Returns those of the paths that the server lets this user open for reading."""
