@@ -90,15 +90,16 @@ void trustee_add_domain_account(struct trustee *trustee, const char *sid,
 				const struct account *account, const struct server_facts *server)
 {
 	bool counts = counts_here(sid, account, server);
-	/* Trusts filter sIDHistory, so it is sure only where the server itself follows it. */
-	bool follows_history = server->is_windows && account->kind != ACCOUNT_UNKNOWN &&
-			       !sid_is_in_domain(sid, account->domain_sid);
+	/* Trusts filter sIDHistory, so it is sure only for accounts that moved to this very domain.
+	 */
+	bool follows_history = server->is_windows && !sid_is_in_domain(sid, server->domain_sid) &&
+			       g_str_equal(account->domain_sid, server->domain_sid);
 
 	if (counts)
 		trustee_add(trustee, tg_principal_from_sid(sid));
 	else if (account->kind == ACCOUNT_UNKNOWN)
 		trustee_add_possible(trustee, tg_principal_from_sid(sid));
-	if (counts && follows_history)
+	if (follows_history)
 		trustee_add(trustee, tg_principal_from_history(sid));
 	else
 		trustee_add_possible(trustee, tg_principal_from_history(sid));

@@ -10,19 +10,29 @@ BUILD_PACKAGES=(
 	libcsv-dev
 	libcurl4-openssl-dev
 	libglib2.0-dev
+	libgmime-3.0-dev
 	libgnutls28-dev
+	libgsf-1-dev
 	libinih-dev
 	libjansson-dev
 	libkrb5-dev
 	libldap-dev
+	libmagic-dev
 	libmicrohttpd-dev
+	libpoppler-glib-dev
 	libsasl2-dev
+	libseccomp-dev
 	libsmbclient-dev
 	libsqlite3-dev
 	libsystemd-dev
+	libuchardet-dev
+	libxml2-dev
+	libzip-dev
 	ninja-build
 	pkg-config
+	poppler-data
 	samba-dev
+	zlib1g-dev
 )
 
 LAB_PACKAGES=(
