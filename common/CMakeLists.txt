@@ -1,5 +1,6 @@
 trimgate_library(common
 	glib-2.0
+	gnutls
 	inih
 	jansson
 	ldap

@@ -1,1 +1,1 @@
-trimgate_program(proxy)
+trimgate_program(proxy cjose)

@@ -4,15 +4,15 @@
 
 static void serve(const struct proxy_settings *settings, GError **error)
 {
-	struct proxy proxy = { .settings = settings };
-	struct tg_service service = proxy_service(&proxy);
+	struct proxy *proxy = proxy_open(settings, error);
 
-	proxy.users = users_new(&settings->identity, error);
-	proxy.searches = proxy.users ? searches_new(settings, proxy.users, error) : NULL;
-	if (proxy.searches != NULL)
-		tg_server_run(&settings->listener, &service, error);
-	searches_free(proxy.searches);
-	users_free(proxy.users);
+	if (proxy == NULL)
+		return;
+
+	struct tg_service service = proxy_service(proxy);
+
+	tg_server_run(&settings->listener, &service, error);
+	proxy_close(proxy);
 }
 
 int main(int argc, char **argv)

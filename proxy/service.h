@@ -1,12 +1,12 @@
 #pragma once
 
-#include "search/search.h"
+#include "settings.h"
 
-struct proxy {
-	const struct proxy_settings *settings;
-	struct users *users;
-	struct searches *searches;
-};
+/* The proxy's parts, and its HTTP interface to them. */
+struct proxy;
 
-/* The proxy's HTTP interface. */
+/* settings must outlive the result. */
+struct proxy *proxy_open(const struct proxy_settings *settings, GError **error);
+void proxy_close(struct proxy *proxy);
+
 struct tg_service proxy_service(struct proxy *proxy);

@@ -1,7 +1,14 @@
 #include "settings.h"
 
+static const struct tg_setting gateway_table[] = {
+	{ TG_SETTING(tg_listener_settings, gateway_key_file, PATH), .needs = "gateway_header" },
+	{ TG_SETTING(tg_listener_settings, gateway_key_dir, PATH), .needs = "gateway_header" },
+	{ 0 },
+};
+
 static const struct tg_setting table[] = {
 	{ TG_SETTING(proxy_settings, listener, GROUP), .group = tg_listener_table },
+	{ TG_SETTING(proxy_settings, listener, GROUP), .group = gateway_table },
 	{ TG_SETTING(proxy_settings, identity, GROUP), .group = identity_settings_table },
 	{ TG_SETTING(proxy_settings, search, GROUP), .group = search_settings_table },
 	{ 0 },
@@ -13,7 +20,7 @@ bool proxy_settings_read(struct tg_config *config, struct proxy_settings *settin
 	struct proxy_settings settings = { 0 };
 
 	if (!tg_section_read(tg_config_section(config, "proxy"), table, &settings, error) ||
-	    !identity_settings_finish(config, &settings.identity, error) ||
+	    !tg_authority_peer_read(config, &settings.identity.authority, error) ||
 	    !tg_solr_settings_read(config, &settings.solr, error))
 		return false;
 	*settings_out = settings;

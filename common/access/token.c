@@ -52,6 +52,16 @@ void tg_rule_split(const char *rule, GPtrArray *pieces)
 						count, PIECE_LENGTH, rule + i * PIECE_LENGTH));
 }
 
+const char *tg_piece_token(const char *piece)
+{
+	char *end = NULL;
+
+	if (g_ascii_strtoull(piece, &end, 10) != TG_TOKEN_FORMAT || *end != ' ' ||
+	    strcspn(end + 1, " ") != TG_TOKEN_LENGTH)
+		return NULL;
+	return end + 1;
+}
+
 struct tg_rule_joiner *tg_rule_joiner_new(void)
 {
 	struct tg_rule_joiner *joiner = g_new(struct tg_rule_joiner, 1);
@@ -88,12 +98,12 @@ bool tg_rule_joiner_add(struct tg_rule_joiner *joiner, const char *piece, char *
 	guint64 format = g_ascii_strtoull(piece, NULL, 10), index = 0, count = 0;
 	char token[TG_TOKEN_LENGTH + 1];
 
-	if (format > TG_TOKEN_FORMAT)
-		return tg_fail(error, TG_ERROR_INVALID,
+	if (format > TG_TOKEN_FORMAT && piece[strspn(piece, G_CSET_DIGITS)] == ' ')
+		return tg_fail(error, TG_ERROR_FAILED,
 			       "it has token format %" G_GUINT64_FORMAT
 			       " and this release reads %d; upgrade it",
 			       format, TG_TOKEN_FORMAT);
-	if (format != TG_TOKEN_FORMAT || g_strv_length(fields) != PIECE_FIELDS ||
+	if (tg_piece_token(piece) == NULL || g_strv_length(fields) != PIECE_FIELDS ||
 	    !g_ascii_string_to_unsigned(fields[PIECE_COUNT], 10, 1, MAX_PIECES, &count, NULL) ||
 	    !g_ascii_string_to_unsigned(fields[PIECE_INDEX], 10, 0, count - 1, &index, NULL))
 		return tg_fail(error, TG_ERROR_INVALID, "\"%.80s\" is no piece of a rule", piece);

@@ -1,6 +1,14 @@
 #include <trimgate/log.h>
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <syslog.h>
+
+enum {
+	MAX_MESSAGE = 8000
+};
 
 char *tg_printable(const char *text)
 {
@@ -20,12 +28,28 @@ char *tg_printable(const char *text)
 	return g_string_free(out, FALSE);
 }
 
+/* The test that systemd.exec(5) gives for $JOURNAL_STREAM. */
+static bool is_journal_stream(void)
+{
+	struct stat status = { 0 };
+
+	fstat(fileno(stderr), &status);
+
+	g_autofree char *ours =
+		g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+
+	return g_strcmp0(g_getenv("JOURNAL_STREAM"), ours) == 0;
+}
+
 void tg_log(enum tg_log_level level, const char *format, ...)
 {
-	static const char *const labels[] = {
-		[TG_LOG_ERROR] = "error: ",
-		[TG_LOG_WARNING] = "warning: ",
-		[TG_LOG_INFO] = "",
+	static const struct {
+		const char *label;
+		int priority;
+	} levels[] = {
+		[TG_LOG_ERROR] = { "error: ", LOG_ERR },
+		[TG_LOG_WARNING] = { "warning: ", LOG_WARNING },
+		[TG_LOG_INFO] = { "", LOG_INFO },
 	};
 	va_list arguments;
 
@@ -33,9 +57,14 @@ void tg_log(enum tg_log_level level, const char *format, ...)
 	g_autofree char *message = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
 
-	g_autofree char *printable = tg_printable(message);
+	/* journald would split a line of more than 48 KB, and an escape takes six bytes. */
+	g_autofree char *start = g_strndup(message, MAX_MESSAGE);
+	g_autofree char *printable = tg_printable(start);
+	/* journald adds the name and the time itself, and reads the priority from the prefix. */
 	g_autofree char *line =
-		g_strconcat(g_get_prgname() ?: "", ": ", labels[level], printable, "\n", NULL);
+		is_journal_stream() ? g_strdup_printf("<%d>%s\n", levels[level].priority, printable)
+				    : g_strconcat(g_get_prgname() ?: "", ": ", levels[level].label,
+						  printable, "\n", NULL);
 
 	fputs(line, stderr);
 }

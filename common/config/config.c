@@ -22,7 +22,12 @@ static const struct section_kind {
 struct tg_config {
 	char *path;
 	GPtrArray *sections;
-	GPtrArray *kept;
+	GArray *kept; /* struct kept */
+};
+
+struct kept {
+	void *object;
+	GDestroyNotify destroy;
 };
 
 struct parser {
@@ -34,9 +39,23 @@ struct parser {
 	GError *error;
 };
 
+static void kept_clear(void *data)
+{
+	struct kept *kept = data;
+
+	kept->destroy(kept->object);
+}
+
+void tg_config_adopt(struct tg_config *config, void *object, GDestroyNotify destroy)
+{
+	struct kept kept = { object, destroy };
+
+	g_array_append_val(config->kept, kept);
+}
+
 void *config_keep(struct tg_config *config, void *memory)
 {
-	g_ptr_array_add(config->kept, memory);
+	tg_config_adopt(config, memory, g_free);
 	return memory;
 }
 
@@ -220,7 +239,8 @@ struct tg_config *tg_config_load(const char *path, GError **error)
 
 	config->path = g_strdup(path);
 	config->sections = g_ptr_array_new_with_free_func(section_free);
-	config->kept = g_ptr_array_new_with_free_func(g_free);
+	config->kept = g_array_new(FALSE, FALSE, sizeof(struct kept));
+	g_array_set_clear_func(config->kept, kept_clear);
 	if (!g_file_get_contents(path, &text, &length, &cause)) {
 		tg_fail(error, TG_ERROR_CONFIG, "%s; name the configuration with -c FILE",
 			cause->message);
@@ -238,7 +258,7 @@ void tg_config_free(struct tg_config *config)
 	if (config == NULL)
 		return;
 	g_ptr_array_unref(config->sections);
-	g_ptr_array_unref(config->kept);
+	g_array_unref(config->kept);
 	g_free(config->path);
 	g_free(config);
 }

@@ -2,7 +2,9 @@
 
 #include <trimgate/error.h>
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 struct unit {
 	const char *suffix;
@@ -45,6 +47,12 @@ bool tg_section_fail(const struct tg_section *section, const char *key, GError *
 	g_string_append_vprintf(message, format, arguments);
 	va_end(arguments);
 	return tg_fail(error, TG_ERROR_CONFIG, "%s", message->str);
+}
+
+bool tg_config_check_readable(const char *path, GError **error)
+{
+	return access(path, R_OK) == 0 ||
+	       tg_fail(error, TG_ERROR_CONFIG, "%s cannot be read: %s", path, g_strerror(errno));
 }
 
 static bool fail_bound(const char *side, int64_t bound, const struct unit *unit, GError **error)
@@ -178,6 +186,10 @@ bool tg_section_peek(struct tg_section *section, const struct tg_setting *table,
 		} else if (text == NULL && setting->required) {
 			return tg_section_fail(section, NULL, error, "needs a line %s = ...",
 					       setting->key);
+		} else if (line && setting->needs && !tg_section_has(section, setting->needs)) {
+			return tg_section_fail(section, setting->key, error,
+					       "%s also needs a line %s = ...", setting->key,
+					       setting->needs);
 		} else if (text && !parse_value(section->config, setting, text, field, &cause)) {
 			return tg_section_fail(section, setting->key, error, "%s %s", setting->key,
 					       cause->message);

@@ -114,3 +114,35 @@ bool address_is_in_network(const struct sockaddr *address, const char *network)
 			return false;
 	return true;
 }
+
+static bool address_is_loopback(const struct sockaddr *address)
+{
+	return address_is_in_network(address, "127.0.0.0/8") ||
+	       address_is_in_network(address, "::1");
+}
+
+bool address_listen_is_loopback(const char *text)
+{
+	g_autoptr(addrinfo) address = parse_listen(text);
+
+	return address != NULL && address_is_loopback(address->ai_addr);
+}
+
+bool address_host_is_loopback(const char *host)
+{
+	static const struct addrinfo hints = { .ai_flags = AI_NUMERICHOST };
+	g_autoptr(addrinfo) address = NULL;
+
+	return g_str_equal(host, "localhost") || (getaddrinfo(host, NULL, &hints, &address) == 0 &&
+						  address_is_loopback(address->ai_addr));
+}
+
+char *address_text(const struct sockaddr *address)
+{
+	char text[NI_MAXHOST] = "";
+	socklen_t size = address->sa_family == AF_INET ? sizeof(struct sockaddr_in)
+						       : sizeof(struct sockaddr_in6);
+
+	getnameinfo(address, size, text, sizeof(text), NULL, 0, NI_NUMERICHOST);
+	return g_strdup(text);
+}

@@ -1,70 +1,144 @@
 #include "call.h"
 
+#include "route.h"
+
 #include <trimgate/error.h>
 
-bool tg_peer_check_url(const char *url, GError **error)
-{
-	g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_NONE, NULL);
-	const char *scheme = uri != NULL ? g_uri_get_scheme(uri) : "";
+enum {
+	MAX_CONNECT_SECONDS = 5
+};
 
-	if ((!g_str_equal(scheme, "http") && !g_str_equal(scheme, "https")) ||
-	    g_strcmp0(g_uri_get_host(uri), "") <= 0 || g_uri_get_query(uri) != NULL ||
-	    g_uri_get_fragment(uri) != NULL)
-		return tg_fail(error, TG_ERROR_CONFIG, "must look like http://host:port/path");
-	if (g_uri_get_userinfo(uri) != NULL)
-		return tg_fail(error, TG_ERROR_CONFIG, "must not hold a user or a password");
-	return true;
+CURL *call_handle_new(curl_write_callback write, void *data)
+{
+	CURL *curl = curl_easy_init();
+
+	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, write);
+	curl_easy_setopt(curl, CURLOPT_WRITEDATA, data);
+	curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
+	curl_easy_setopt(curl, CURLOPT_SSLVERSION, CURL_SSLVERSION_TLSv1_2);
+	/* So that a new connection sees a replaced CA file. */
+	curl_easy_setopt(curl, CURLOPT_CA_CACHE_TIMEOUT, 0L);
+	/* A proxy named in the environment would be sent our keys and the users' tokens. */
+	curl_easy_setopt(curl, CURLOPT_PROXY, "");
+	curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+	curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+	return curl;
 }
 
-static void state_add_header(struct call_state *state, const char *start, const char *rest)
+static void call_set_headers(struct call_state *state)
 {
-	g_autofree char *line = g_strconcat(start, rest, NULL);
+	const char *lines[] = { state->authorization, state->header, state->content_type,
+				"Expect:" };
 
-	state->headers = curl_slist_append(state->headers, line);
+	g_clear_pointer(&state->headers, curl_slist_free_all);
+	for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+		if (lines[i] != NULL)
+			state->headers = curl_slist_append(state->headers, lines[i]);
+	curl_easy_setopt(state->curl, CURLOPT_HTTPHEADER, state->headers);
 }
 
-void call_prepare(CURL *curl, const struct tg_call *call, struct call_state *state_out)
+static void call_aim(struct call_state *state)
 {
-	const struct tg_peer *peer = call->peer;
-	g_autofree char *url = g_build_path("/", peer->url, call->path, NULL);
-	long seconds = MAX(1, peer->timeout / G_TIME_SPAN_SECOND);
+	g_autofree char *url =
+		g_build_path("/", route_url(state->peer, state->server), state->path, NULL);
 
-	*state_out = (struct call_state){ .peer = peer };
-	if (peer->key != NULL)
-		state_add_header(state_out, "Authorization: Bearer ", peer->key);
-	if (call->header != NULL)
-		state_add_header(state_out, call->header, NULL);
+	state->progress = CALL_UNANSWERED;
+	tg_secret_free(state->authorization);
+	state->authorization = route_authorization(state->peer);
+	call_set_headers(state);
+	curl_easy_setopt(state->curl, CURLOPT_URL, url);
+}
+
+/* The handle may have served another peer, whose authorities must not count for this one. */
+static void set_authorities(CURL *curl, const char *ca_file)
+{
+	char *system_file = NULL;
+
+	curl_easy_getinfo(curl, CURLINFO_CAINFO, &system_file);
+	curl_easy_setopt(curl, CURLOPT_CAINFO, ca_file ?: system_file);
+	curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+}
+
+void call_begin(struct call_state *state, CURL *curl, const struct tg_call *call)
+{
+	long seconds = MAX(1, call->peer->timeout / G_TIME_SPAN_SECOND);
+
+	*state = (struct call_state){
+		.curl = curl,
+		.peer = call->peer,
+		.path = g_strdup(call->path),
+		.header = g_strdup(call->header),
+		.server = route_current(call->peer),
+		.servers_left = route_count(call->peer) - 1,
+	};
 	if (call->body != NULL) {
 		size_t size;
 		const void *bytes = g_bytes_get_data(call->body, &size);
 
-		state_out->body = g_bytes_ref(call->body);
-		state_add_header(state_out, "Content-Type: ", call->content_type);
-		state_add_header(state_out, "Expect:", NULL);
+		state->body = g_bytes_ref(call->body);
+		state->content_type = g_strconcat("Content-Type: ", call->content_type, NULL);
 		curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)size);
 		curl_easy_setopt(curl, CURLOPT_POSTFIELDS, bytes ?: "");
+	} else {
+		curl_easy_setopt(curl, CURLOPT_HTTPGET, 1L);
 	}
-	curl_easy_setopt(curl, CURLOPT_URL, url);
-	curl_easy_setopt(curl, CURLOPT_HTTPHEADER, state_out->headers);
-	curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, state_out->failure);
-	curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
-	/* A proxy named in the environment would be sent our keys and the users' tokens. */
-	curl_easy_setopt(curl, CURLOPT_PROXY, "");
-	curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-	curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, MIN(seconds, 5L));
-	curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+	curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, state->failure);
+	curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, MIN(seconds, (long)MAX_CONNECT_SECONDS));
 	curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, seconds);
+	set_authorities(curl, call->peer->ca_file);
+	call_aim(state);
+}
+
+static bool call_declines(struct call_state *state, unsigned status)
+{
+	if (status == 401 && !state->renewed)
+		return state->renewed = route_renew(state->peer, state->authorization);
+	return status >= 502 && status <= 504 && state->servers_left > 0;
+}
+
+bool call_wants_answer(struct call_state *state)
+{
+	if (state->progress == CALL_UNANSWERED)
+		state->progress = call_declines(state, call_status(state->curl)) ? CALL_DECLINED
+										 : CALL_ANSWERED;
+	return state->progress == CALL_ANSWERED;
+}
+
+static const char *call_cause(const struct call_state *state, CURLcode result)
+{
+	if (result == CURLE_OK)
+		return "it says that it is unavailable";
+	return state->failure[0] != '\0' ? state->failure : curl_easy_strerror(result);
+}
+
+bool call_retry(struct call_state *state, CURLcode result)
+{
+	if (result == CURLE_OK ? call_wants_answer(state) : state->progress == CALL_ANSWERED)
+		return false;
+	if (result != CURLE_OK || call_status(state->curl) != 401) {
+		if (state->servers_left == 0)
+			return false;
+		state->servers_left--;
+		state->server = route_leave(state->peer, state->server, call_cause(state, result));
+	}
+	call_aim(state);
+	return true;
 }
 
 bool call_finish(struct call_state *state, CURLcode result, GError **error)
 {
-	g_clear_pointer(&state->headers, curl_slist_free_all);
+	curl_easy_setopt(state->curl, CURLOPT_ERRORBUFFER, NULL);
+	curl_slist_free_all(state->headers);
+	tg_secret_free(state->authorization);
 	g_clear_pointer(&state->body, g_bytes_unref);
+	g_free(state->path);
+	g_free(state->header);
+	g_free(state->content_type);
 	if (result == CURLE_OK)
 		return true;
 	return tg_fail(error, TG_ERROR_UNAVAILABLE, "%s at %s is unreachable: %s",
-		       state->peer->name, state->peer->url,
-		       state->failure[0] != '\0' ? state->failure : curl_easy_strerror(result));
+		       state->peer->name, route_url(state->peer, state->server),
+		       call_cause(state, result));
 }
 
 unsigned call_status(CURL *curl)

@@ -6,6 +6,7 @@
 
 enum request_stage {
 	REQUEST_NEW,
+	REQUEST_SCREENING,
 	REQUEST_RECEIVING,
 	REQUEST_HANDLED,
 };
@@ -22,13 +23,21 @@ struct tg_request {
 	struct MHD_Connection *connection;
 	struct request_home *home;
 	enum request_stage stage;
-	const char *method;
+	int64_t began;
+	char method[16];
 	char *path; /* owns the query too */
 	const char *query;
 	GString *body;
-	bool body_too_large;
-	bool suspended;
-	tg_form *answer_headers;
+	enum {
+		BODY_KEPT,
+		BODY_TOO_LARGE,
+		BODY_WITHOUT_ROOM
+	} body_state;
+	struct tg_caller caller;
+	bool admitted, suspended;
+	tg_loop_fn at_end;
+	void *at_end_data;
+	tg_form *answer_headers; /* NULL while there are none */
 	unsigned status;
 	struct MHD_Response *answer;
 };
@@ -36,6 +45,8 @@ struct tg_request {
 struct tg_request *request_new(struct request_home *home, struct MHD_Connection *connection,
 			       const char *target);
 void request_free(struct tg_request *request);
+
+const struct sockaddr *request_address(const struct tg_request *request);
 
 void request_home_resume(struct request_home *home, struct MHD_Connection *connection);
 

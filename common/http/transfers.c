@@ -6,6 +6,7 @@
 
 enum {
 	KEPT_CONNECTIONS = 512,
+	KEPT_TRANSFERS = 64,
 	EVENTS_PER_TURN = 64,
 };
 
@@ -14,6 +15,7 @@ struct tg_transfers {
 	int epoll_fd;
 	int64_t deadline; /* monotonic; 0 if libcurl wants no timer */
 	GQueue running;
+	GQueue spare; /* finished, with handles that are costly to make */
 };
 
 struct tg_transfer {
@@ -25,16 +27,30 @@ struct tg_transfer {
 	void *context;
 };
 
-static void transfer_finish(struct tg_transfer *transfer, CURLcode result)
+static void transfer_free(struct tg_transfer *transfer)
 {
-	g_autoptr(GError) error = NULL;
-
-	curl_multi_remove_handle(transfer->transfers->multi, transfer->curl);
-	g_queue_unlink(&transfer->transfers->running, &transfer->link);
-	call_finish(&transfer->state, result, &error);
-	transfer->receiver->done(transfer, error, transfer->context);
 	curl_easy_cleanup(transfer->curl);
 	g_free(transfer);
+}
+
+static void transfer_finish(struct tg_transfer *transfer, CURLcode result)
+{
+	struct tg_transfers *transfers = transfer->transfers;
+	g_autoptr(GError) error = NULL;
+
+	curl_multi_remove_handle(transfers->multi, transfer->curl);
+	if (result != CURLE_ABORTED_BY_CALLBACK && call_retry(&transfer->state, result)) {
+		curl_multi_add_handle(transfers->multi, transfer->curl);
+		return;
+	}
+	g_queue_unlink(&transfers->running, &transfer->link);
+	call_finish(&transfer->state, result, &error);
+	transfer->receiver->done(transfer, error, transfer->context);
+	/* A handle that failed may still be paused. */
+	if (result == CURLE_OK && transfers->spare.length < KEPT_TRANSFERS)
+		g_queue_push_head_link(&transfers->spare, &transfer->link);
+	else
+		transfer_free(transfer);
 }
 
 static int watch_socket(G_GNUC_UNUSED CURL *curl, curl_socket_t socket, int what, void *data,
@@ -67,9 +83,7 @@ static int transfers_timeout(void *data)
 {
 	const struct tg_transfers *transfers = data;
 
-	if (transfers->deadline == 0)
-		return -1;
-	return MAX(0, (transfers->deadline - g_get_monotonic_time() + 999) / 1000);
+	return transfers->deadline != 0 ? tg_loop_milliseconds_until(transfers->deadline) : -1;
 }
 
 static void transfers_run(void *data)
@@ -125,6 +139,8 @@ void tg_transfers_free(struct tg_transfers *transfers)
 		return;
 	while (transfers->running.head != NULL)
 		transfer_finish(transfers->running.head->data, CURLE_ABORTED_BY_CALLBACK);
+	while (transfers->spare.head != NULL)
+		transfer_free(g_queue_pop_head_link(&transfers->spare)->data);
 	curl_multi_cleanup(transfers->multi);
 	close(transfers->epoll_fd);
 	g_free(transfers);
@@ -134,6 +150,8 @@ static size_t transfer_deliver(char *bytes, G_GNUC_UNUSED size_t one, size_t len
 {
 	struct tg_transfer *transfer = data;
 
+	if (!call_wants_answer(&transfer->state))
+		return length;
 	switch (transfer->receiver->data(transfer, bytes, length, transfer->context)) {
 	case TG_FLOW_TAKEN:
 		return length;
@@ -144,20 +162,28 @@ static size_t transfer_deliver(char *bytes, G_GNUC_UNUSED size_t one, size_t len
 	}
 }
 
-struct tg_transfer *tg_transfer_start(struct tg_transfers *transfers, const struct tg_call *call,
-				      const struct tg_receiver *receiver, void *context)
+static struct tg_transfer *transfers_take_spare(struct tg_transfers *transfers)
 {
+	if (transfers->spare.head != NULL)
+		return g_queue_pop_head_link(&transfers->spare)->data;
+
 	struct tg_transfer *transfer = g_new0(struct tg_transfer, 1);
 
 	transfer->link.data = transfer;
 	transfer->transfers = transfers;
-	transfer->curl = curl_easy_init();
+	transfer->curl = call_handle_new(transfer_deliver, transfer);
+	curl_easy_setopt(transfer->curl, CURLOPT_PRIVATE, transfer);
+	return transfer;
+}
+
+struct tg_transfer *tg_transfer_start(struct tg_transfers *transfers, const struct tg_call *call,
+				      const struct tg_receiver *receiver, void *context)
+{
+	struct tg_transfer *transfer = transfers_take_spare(transfers);
+
 	transfer->receiver = receiver;
 	transfer->context = context;
-	call_prepare(transfer->curl, call, &transfer->state);
-	curl_easy_setopt(transfer->curl, CURLOPT_WRITEFUNCTION, transfer_deliver);
-	curl_easy_setopt(transfer->curl, CURLOPT_WRITEDATA, transfer);
-	curl_easy_setopt(transfer->curl, CURLOPT_PRIVATE, transfer);
+	call_begin(&transfer->state, transfer->curl, call);
 	g_queue_push_tail_link(&transfers->running, &transfer->link);
 	curl_multi_add_handle(transfers->multi, transfer->curl);
 	return transfer;

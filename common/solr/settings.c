@@ -4,7 +4,14 @@
 #include <string.h>
 
 static const struct tg_setting table[] = {
-	{ TG_SETTING(tg_solr_settings, url, TEXT), .required = true, .check = tg_peer_check_url },
+	{ "url", TG_SETTING_LIST, offsetof(struct tg_solr_settings, route.urls), .required = true,
+	  .check = tg_peer_check_url },
+	{ "user", TG_SETTING_TEXT, offsetof(struct tg_solr_settings, route.user),
+	  .needs = "password_file" },
+	{ "password_file", TG_SETTING_PATH, offsetof(struct tg_solr_settings, route.secret_file),
+	  .needs = "user" },
+	{ "ca_file", TG_SETTING_PATH, offsetof(struct tg_solr_settings, route.ca_file),
+	  .check = tg_config_check_readable },
 	{ TG_SETTING(tg_solr_settings, collection, TEXT), .required = true,
 	  .check = tg_solr_check_name },
 	{ TG_SETTING(tg_solr_settings, timeout, DURATION), .fallback = "60s",
@@ -27,9 +34,9 @@ bool tg_solr_settings_read(struct tg_config *config, struct tg_solr_settings *se
 
 	if (!tg_section_read(tg_config_section(config, "solr"), table, &settings, error))
 		return false;
-	settings.peer = (struct tg_peer){ .name = "Solr",
-					  .url = settings.url,
-					  .timeout = settings.timeout };
+	settings.peer = (struct tg_peer){ .name = "Solr", .timeout = settings.timeout };
+	if (!tg_peer_route(&settings.peer, &settings.route, config, error))
+		return false;
 	*settings_out = settings;
 	return true;
 }

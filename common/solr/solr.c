@@ -34,7 +34,9 @@ static void solr_fail(const struct tg_solr *solr, unsigned status, json_t *answe
 			"collection",
 			solr->peer->url, solr->collection);
 	else if (status == 401 || status == 403)
-		tg_fail(error, TG_ERROR_DENIED, "Solr at %s refused our login (HTTP %u)",
+		tg_fail(error, TG_ERROR_DENIED,
+			"Solr at %s refused our login (HTTP %u); check user and password_file in "
+			"[solr]",
 			solr->peer->url, status);
 	else
 		tg_fail(error,
@@ -83,8 +85,12 @@ json_t *tg_solr_select(struct tg_solr *solr, GError **error, ...)
 	va_list pairs;
 
 	va_start(pairs, error);
-	for (const char *name; (name = va_arg(pairs, const char *)) != NULL;)
-		tg_form_append(form, name, va_arg(pairs, const char *));
+	for (const char *name; (name = va_arg(pairs, const char *)) != NULL;) {
+		const char *value = va_arg(pairs, const char *);
+
+		if (value != NULL)
+			tg_form_append(form, name, value);
+	}
 	va_end(pairs);
 
 	g_autoptr(GBytes) body = g_string_free_to_bytes(form);

@@ -34,7 +34,11 @@ struct tg_setting {
 	const struct tg_setting *group;
 	/* Judges a text, a path or each item of a list. Its error says what is expected. */
 	bool (*check)(const char *value, GError **error);
+	const char *needs; /* a key that must be set whenever this one is */
 };
+
+/* A path's check: the file can be read. */
+bool tg_config_check_readable(const char *path, GError **error);
 
 /* Starts a table row for the field of the same name as the key. */
 #define TG_SETTING(settings, field, kind)                                                          \
@@ -47,6 +51,9 @@ typedef struct tg_config tg_config;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tg_config, tg_config_free)
 
 const char *tg_config_path(const struct tg_config *config);
+
+/* Frees object with the configuration. */
+void tg_config_adopt(struct tg_config *config, void *object, GDestroyNotify destroy);
 
 /* Returns the sections [KIND NAME] in file order. The caller frees the array alone. */
 GPtrArray *tg_config_sections(const struct tg_config *config, const char *kind);

@@ -14,6 +14,7 @@ enum tg_error {
 	TG_ERROR_NOT_FOUND,   /* the other side answered that there is no such thing */
 	TG_ERROR_DENIED,      /* the other side answered that this is not allowed */
 	TG_ERROR_UNAVAILABLE, /* there was no answer; a later try may work */
+	TG_ERROR_BUSY,	      /* the caller has too much under way; a later try may work */
 };
 
 /* Sets *error and returns false. */

@@ -1,19 +1,7 @@
 #pragma once
 
 #include <trimgate/loop.h>
-
-#include <stdbool.h>
-
-/* A server that we call. */
-struct tg_peer {
-	const char *name; /* for messages: "Solr" */
-	const char *url;  /* every call's path is appended to it */
-	const char *key;  /* sent as a bearer token; may be NULL */
-	int64_t timeout;  /* microseconds to connect, and then without progress */
-};
-
-/* A setting's check: an http or https URL that holds no password. */
-bool tg_peer_check_url(const char *url, GError **error);
+#include <trimgate/peer.h>
 
 struct tg_call {
 	const struct tg_peer *peer;

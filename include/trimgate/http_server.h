@@ -8,8 +8,14 @@
 /* The keys that every listening program has in its section. */
 struct tg_listener_settings {
 	const char *listen;
-	const char *key_file;
+	const char *key_file, *key_dir;
 	const char *const *trusted_networks;
+	const char *tls_cert_file, *tls_key_file;
+	bool allow_plain_http;
+	int64_t max_connections;
+	int64_t client_timeout;
+	/* Not in the table: only a service that tells the kinds of caller apart may fill these. */
+	const char *gateway_key_file, *gateway_key_dir;
 };
 
 extern const struct tg_setting tg_listener_table[];
@@ -21,8 +27,27 @@ extern const struct tg_setting tg_listener_table[];
  */
 struct tg_request;
 
+enum tg_caller_kind {
+	TG_CALLER_ANONYMOUS, /* only on an open path */
+	TG_CALLER_KEY,	     /* has one of the service's keys, or is in trusted_networks */
+	TG_CALLER_GATEWAY,   /* has a sign-on gateway's key */
+	TG_CALLER_USER,	     /* proved to the service who they are */
+};
+
+struct tg_caller {
+	enum tg_caller_kind kind;
+	const char *via; /* the key's name or the kind of proof; NULL for the anonymous */
+	char *user;	 /* whom the request is for, once that is known */
+};
+
+struct tg_outcome {
+	unsigned status;  /* 0 if the client left before it was answered */
+	bool delivered;	  /* the whole answer was sent */
+	int64_t duration; /* microseconds */
+};
+
 struct tg_service {
-	/* Called on several threads, for callers with a key. */
+	/* Called on several threads, for callers that were admitted. */
 	void (*handle)(struct tg_request *request, void *context);
 	/* Answers in the service's own error format. */
 	void (*refuse)(struct tg_request *request, unsigned status, const char *message);
@@ -30,17 +55,28 @@ struct tg_service {
 	bool (*is_healthy)(void *context);
 	/* Optional: whether a path needs no key, such as a static file or a sign-in form. */
 	bool (*is_open)(const char *path, void *context);
+	/*
+	 * Optional: sees the headers of a request without a key. Returns false if they hold no
+	 * credentials that it knows. Otherwise it calls tg_request_admit() or answers, now or
+	 * later.
+	 */
+	bool (*authenticate)(struct tg_request *request, void *context);
+	const char *const *challenges; /* for WWW-Authenticate, before Basic; may be NULL */
+	/* Optional: hears of each request when it is over, apart from /health and /metrics. */
+	void (*report)(const struct tg_request *request, const struct tg_outcome *outcome,
+		       void *context);
 	/* Optional: appends to GET /metrics, without blocking. See metrics.h. */
 	void (*write_metrics)(GString *page, void *context);
 	/* Optional: called at SIGHUP by tg_server_run(), while requests are being served. */
 	tg_reload_fn reload;
 	void *context;
 	size_t max_body;
+	size_t max_headers; /* with the URL; 0 means 32 KB */
 };
 
 struct tg_server;
 
-/* Serves on one event loop per core. */
+/* Serves on one event loop per core. settings must outlive the result. */
 struct tg_server *tg_server_start(const struct tg_listener_settings *settings,
 				  const struct tg_service *service, GError **error);
 
@@ -58,7 +94,27 @@ const char *tg_request_path(const struct tg_request *request);
 const char *tg_request_query(const struct tg_request *request);
 
 const char *tg_request_header(const struct tg_request *request, const char *name);
+size_t tg_request_header_count(const struct tg_request *request, const char *name);
+const char *tg_request_cookie(const struct tg_request *request, const char *name);
+
+/* What follows this scheme, such as "Bearer", in the Authorization header. NULL for another. */
+const char *tg_request_credentials(const struct tg_request *request, const char *scheme);
+
 const GString *tg_request_body(const struct tg_request *request);
+
+/* Returns the client's IP address. */
+char *tg_request_client(const struct tg_request *request);
+
+const struct tg_caller *tg_request_caller(const struct tg_request *request);
+
+/* Ends a service's authenticate: the caller is this user. via must be a constant. */
+void tg_request_admit(struct tg_request *request, const char *via, const char *user);
+
+/* Records the user that a caller with a key has named. */
+void tg_request_set_user(struct tg_request *request, const char *user);
+
+/* Calls fn once the answer is sent or the client has gone. A request takes one such call. */
+void tg_request_at_end(struct tg_request *request, tg_loop_fn fn, void *data);
 
 struct tg_loop *tg_request_loop(const struct tg_request *request);
 struct tg_transfers *tg_request_transfers(const struct tg_request *request);

@@ -20,6 +20,14 @@ struct tg_loop_part {
 struct tg_loop *tg_loop_new(void);
 void tg_loop_free(struct tg_loop *loop);
 
+/* For a part's timeout: rounded up, and 0 once the monotonic deadline has passed. */
+static inline int tg_loop_milliseconds_until(int64_t deadline)
+{
+	int64_t left = deadline - g_get_monotonic_time();
+
+	return left > 0 ? (left + 999) / 1000 : 0;
+}
+
 void tg_loop_add(struct tg_loop *loop, const struct tg_loop_part *part);
 
 /* Runs fn on the loop's thread, after the current call returns. */

@@ -6,7 +6,7 @@
 
 /* The [solr] section. */
 struct tg_solr_settings {
-	const char *url;
+	struct tg_route_settings route;
 	const char *collection;
 	int64_t timeout;
 	struct tg_peer peer;
@@ -35,7 +35,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tg_solr, tg_solr_free)
 json_t *tg_solr_get(struct tg_solr *solr, const char *path, GError **error);
 json_t *tg_solr_post_json(struct tg_solr *solr, const char *path, GBytes *body, GError **error);
 
-/* Searches with a NULL-terminated list of names and values. q is in Lucene's syntax. */
+/*
+ * Searches with a NULL-terminated list of names and values, leaving out each name whose value is
+ * NULL. q is in Lucene's syntax.
+ */
 json_t *tg_solr_select(struct tg_solr *solr, GError **error, ...) G_GNUC_NULL_TERMINATED;
 
 /*

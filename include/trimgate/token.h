@@ -27,12 +27,18 @@ void tg_token_of_rule(const char *rule, char token_out[TG_TOKEN_LENGTH + 1]);
 /* Appends the rule's pieces, as new strings. */
 void tg_rule_split(const char *rule, GPtrArray *pieces);
 
+/* Points at the token that a piece claims, which is not terminated. NULL if it has none. */
+const char *tg_piece_token(const char *piece);
+
 /* Puts rules together again from pieces that arrive in any order. */
 struct tg_rule_joiner;
 
 struct tg_rule_joiner *tg_rule_joiner_new(void);
 void tg_rule_joiner_free(struct tg_rule_joiner *joiner);
 
-/* Sets *rule_out to the rule that this piece completes, or to NULL while pieces are missing. */
+/*
+ * Sets *rule_out to the rule that this piece completes, or to NULL while pieces are missing. A
+ * malformed piece is TG_ERROR_INVALID, and one of a newer format TG_ERROR_FAILED.
+ */
 bool tg_rule_joiner_add(struct tg_rule_joiner *joiner, const char *piece, char **rule_out,
 			GError **error);

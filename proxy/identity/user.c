@@ -43,7 +43,7 @@ static bool answer_judge(const struct answer *answer, GError **error)
 	return tg_fail(error, TG_ERROR_UNAVAILABLE, "the authority's answer has no status");
 }
 
-struct user *user_parse(const char *text, int64_t asked, GError **error)
+struct user *user_parse(const char *text, GError **error)
 {
 	g_autofree char *copy = g_strdup(text);
 	g_autoptr(GArray) principals = g_array_new(FALSE, FALSE, sizeof(tg_principal));
@@ -62,7 +62,6 @@ struct user *user_parse(const char *text, int64_t asked, GError **error)
 
 	struct user *user = g_atomic_rc_box_new(struct user);
 
-	user->asked = asked;
 	user->holdings = tg_holdings_new((void *)principals->data, principals->len);
 	user->fingerprint = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (void *)user->holdings,
 							tg_holdings_size(user->holdings));

@@ -17,3 +17,6 @@ bool collection_is_available(struct collection *collection);
 /* Fails while the tokens cannot be read, since an empty filter would look like no results. */
 struct filter *collection_filter(struct collection *collection, const struct user *user,
 				 GError **error);
+
+/* Appends the dictionaries' and the filter caches' numbers, labelled by collection. */
+void collection_write_metrics(struct collection *const *collections, size_t count, GString *page);

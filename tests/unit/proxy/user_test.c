@@ -4,7 +4,7 @@
 
 static void test_tokens_are_read(void)
 {
-	g_autoptr(user) ann = user_parse("AUTHORIZED:AD\nTOKEN:AD:a\nTOKEN:AD:b\n", 0, NULL);
+	g_autoptr(user) ann = user_parse("AUTHORIZED:AD\nTOKEN:AD:a\nTOKEN:AD:b\n", NULL);
 
 	g_assert_cmpuint(ann->holdings->count, ==, 2);
 	g_assert_true(tg_holdings_contain(ann->holdings, tg_principal_new("AD", "b")));
@@ -27,7 +27,7 @@ static void test_anything_but_a_whole_answer_fails(void)
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autoptr(GError) error = NULL;
 
-		g_assert_null(user_parse(cases[i].text, 0, &error));
+		g_assert_null(user_parse(cases[i].text, &error));
 		g_assert_error(error, TG_ERROR, (int)cases[i].code);
 	}
 }
