@@ -32,6 +32,7 @@ BUILD_PACKAGES=(
 	pkg-config
 	poppler-data
 	samba-dev
+	unixodbc-dev
 	zlib1g-dev
 )
 
@@ -57,10 +58,17 @@ TEST_PACKAGES=(
 	clang-format
 	clang-tidy
 	git
+	libsqliteodbc
+	mariadb-server
+	odbc-mariadb
+	odbc-postgresql
+	postgresql
 	python3-cryptography
 	python3-gssapi
 	python3-jwt
+	python3-pysolr
 	python3-pytest
 	python3-pytest-timeout
 	shellcheck
+	tdsodbc
 )

@@ -1,6 +1,9 @@
 """Servers start when a test first needs them and are shared, so tests use names of their own."""
 
+import functools
 import itertools
+import os
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +13,21 @@ from lab.file_server import FileServer
 from lab.solr import Solr, installed
 
 _numbers = itertools.count()
+
+
+@functools.cache
+def _claim(claims, file_name):
+    try:
+        Path(claims, file_name).mkdir()
+    except FileExistsError:
+        return False
+    return True
+
+
+def pytest_runtest_protocol(item):
+    """Passes over the tests of a file that another lab got to first."""
+    claims = os.environ.get("LAB_CLAIMS")
+    return True if claims and not _claim(claims, item.path.name) else None
 
 
 @pytest.fixture(scope="session")
