@@ -1,7 +1,7 @@
 #include "commands/commands.h"
-#include "crawl/reader.h"
 #include "extract/extractor.h"
 #include "smb/server.h"
+#include "source/share.h"
 
 #include <trimgate/error.h>
 #include <trimgate/program.h>
@@ -13,11 +13,17 @@ static const struct command {
 	bool (*run)(const struct invocation *invocation, GError **error);
 } commands[] = {
 	{ "crawl", "[SOURCE...]", "One pass, committed to Solr before it exits", command_crawl },
+	{ "status", "[SOURCE...]", "Counts, passes, and skipped and failed files", command_status },
+	{ "pause", "[SOURCE...]", "Have run leave sources alone", command_pause },
+	{ "resume", "[SOURCE...]", "End a pause", command_resume },
+	{ "confirm", "SOURCE", "Delete the missing files that are held", command_confirm },
+	{ "reindex", "SOURCE", "Read every file of a source anew", command_reindex },
+	{ "drop", "SOURCE", "Delete a source's documents and state", command_drop },
 };
 
 static const struct child_role *const child_roles[] = {
 	&extractor_role,
-	&reader_role,
+	&share_reader_role,
 	&server_role,
 	NULL,
 };
@@ -36,8 +42,12 @@ static char *describe_commands(void)
 	return g_string_free(text, FALSE);
 }
 
-static const struct command *find_command(const char *name, GError **error)
+static const struct command *find_command(const char *name, bool dry_run, GError **error)
 {
+	if (dry_run && g_strcmp0(name, "crawl") != 0) {
+		tg_fail(error, TG_ERROR_CONFIG, "only crawl has --dry-run");
+		return NULL;
+	}
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
 		if (g_strcmp0(commands[i].name, name) == 0)
 			return &commands[i];
@@ -50,21 +60,23 @@ int main(int argc, char **argv)
 {
 	child_run_if_asked(child_roles, argc, argv);
 
-	gboolean json = FALSE;
+	gboolean json = FALSE, dry_run = FALSE;
 	const GOptionEntry options[] = {
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as JSON" },
+		{ "dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run,
+		  "With crawl: count what would change, and change nothing" },
 		{ 0 },
 	};
 	g_autofree char *summary = describe_commands();
 	struct tg_usage usage = { "COMMAND [ARGUMENT...]", summary, options };
 	g_autoptr(GError) error = NULL;
 	g_autofree char *path = tg_program_start(&usage, &argc, &argv, &error);
-	const struct command *command = path ? find_command(argv[1], &error) : NULL;
+	const struct command *command = path ? find_command(argv[1], dry_run, &error) : NULL;
 	g_autoptr(tg_config) config = command ? tg_config_load(path, &error) : NULL;
 	g_autoptr(indexer_settings) settings =
 		config ? indexer_settings_read(config, &error) : NULL;
 
 	if (settings != NULL)
-		command->run(&(struct invocation){ settings, argv + 2, json }, &error);
+		command->run(&(struct invocation){ settings, argv + 2, json, dry_run }, &error);
 	return tg_program_finish(error);
 }

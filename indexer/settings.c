@@ -1,5 +1,8 @@
 #include "settings.h"
 
+#include "daemon/window.h"
+#include "source/source.h"
+
 #include <trimgate/error.h>
 
 static const struct tg_setting indexer_table[] = {
@@ -9,22 +12,56 @@ static const struct tg_setting indexer_table[] = {
 	{ 0 },
 };
 
+#define MAX_INTERVAL (365 * G_TIME_SPAN_DAY)
+
 static const struct tg_setting source_table[] = {
-	{ TG_SETTING(source_settings, smb, GROUP), .group = smb_settings_table },
-	{ TG_SETTING(source_settings, access, GROUP), .group = access_settings_table },
-	{ TG_SETTING(source_settings, workers, NUMBER), .fallback = "4", .min = 1, .max = 64 },
+	{ TG_SETTING(source_settings, max_loss, NUMBER), .fallback = "50", .max = 100 },
+	{ TG_SETTING(source_settings, max_rate, NUMBER), .max = G_USEC_PER_SEC },
+	{ TG_SETTING(source_settings, full_interval, DURATION), .fallback = "1h",
+	  .min = G_TIME_SPAN_SECOND, .max = MAX_INTERVAL },
+	{ TG_SETTING(source_settings, sweep_interval, DURATION), .fallback = "5m",
+	  .min = G_TIME_SPAN_SECOND, .max = MAX_INTERVAL },
+	{ TG_SETTING(source_settings, full_windows, LIST), .check = window_check },
+	{ TG_SETTING(source_settings, notify, BOOL), .fallback = "yes" },
 	{ 0 },
 };
 
-static bool source_read(struct tg_section *section, struct source_settings *source, GError **error)
+/* The kind's settings follow the common ones in one block, so that one table can fill both. */
+static struct source_settings *source_new(struct tg_section *section)
 {
-	g_autoptr(GError) cause = NULL;
+	const struct source_kind *kind = source_kind_of(section);
+	struct source_settings *source = g_malloc0(sizeof(*source) + kind->settings_size);
 
 	source->name = tg_section_name(section);
-	source->access.section = section;
+	source->section = section;
+	source->kind = kind;
+	source->own = source + 1;
+	return source;
+}
+
+static void source_free(void *data)
+{
+	struct source_settings *source = data;
+
+	if (source->kind->clear != NULL)
+		source->kind->clear(source);
+	g_free(source);
+}
+
+static bool source_read(struct source_settings *source, struct tg_config *config, GError **error)
+{
+	const struct source_kind *kind = source->kind;
+	const struct tg_setting table[] = {
+		{ "own", TG_SETTING_GROUP, sizeof(*source), .group = kind->table },
+		{ "common", TG_SETTING_GROUP, 0, .group = source_table },
+		{ 0 },
+	};
+	g_autoptr(GError) cause = NULL;
+
 	if (!tg_solr_check_name(source->name, &cause))
-		return tg_section_fail(section, NULL, error, "the name %s", cause->message);
-	return tg_section_read(section, source_table, source, error);
+		return tg_section_fail(source->section, NULL, error, "the name %s", cause->message);
+	return tg_section_read(source->section, table, source, error) &&
+	       (kind->configure == NULL || kind->configure(source, config, error));
 }
 
 struct indexer_settings *indexer_settings_read(struct tg_config *config, GError **error)
@@ -33,16 +70,16 @@ struct indexer_settings *indexer_settings_read(struct tg_config *config, GError 
 	g_autoptr(GPtrArray) sections = tg_config_sections(config, "source");
 
 	settings->config = config;
-	settings->sources = g_ptr_array_new_with_free_func(g_free);
+	settings->sources = g_ptr_array_new_with_free_func(source_free);
 	if (!tg_section_read(tg_config_section(config, "indexer"), indexer_table, settings,
 			     error) ||
 	    !tg_solr_settings_read(config, &settings->solr, error))
 		return NULL;
 	for (size_t i = 0; i < sections->len; i++) {
-		struct source_settings *source = g_new0(struct source_settings, 1);
+		struct source_settings *source = source_new(sections->pdata[i]);
 
 		g_ptr_array_add(settings->sources, source);
-		if (!source_read(sections->pdata[i], source, error))
+		if (!source_read(source, config, error))
 			return NULL;
 	}
 	return g_steal_pointer(&settings);

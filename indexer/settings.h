@@ -1,8 +1,6 @@
 #pragma once
 
-#include "access/settings.h"
 #include "extract/settings.h"
-#include "smb/settings.h"
 
 #include <trimgate/http_server.h>
 #include <trimgate/solr.h>
@@ -10,9 +8,15 @@
 /* A [source NAME] section. */
 struct source_settings {
 	const char *name;
-	struct smb_settings smb;
-	struct access_settings access;
-	int64_t workers;
+	struct tg_section *section;
+	const struct source_kind *kind;
+	void *own; /* the settings of that kind */
+
+	int64_t max_loss; /* percent of the files that one pass may delete */
+	int64_t max_rate; /* files a second; 0 for no limit */
+	int64_t full_interval, sweep_interval;
+	const char *const *full_windows;
+	bool notify;
 };
 
 struct indexer_settings {

@@ -1,56 +1,111 @@
 #include "commands.h"
+#include "meter.h"
 
 #include "crawl/pass.h"
-#include "solr/schema.h"
+#include "crawl/report.h"
 
 #include <trimgate/error.h>
 #include <trimgate/log.h>
 
-static GPtrArray *chosen_sources(const struct invocation *invocation, GError **error)
+#include <stdio.h>
+#include <unistd.h>
+
+static bool show_progress(const struct progress *progress, void *meter)
 {
-	const struct indexer_settings *settings = invocation->settings;
-	g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+	meter_show(meter, progress);
+	return true;
+}
 
-	for (char **name = invocation->arguments; *name != NULL; name++) {
-		const struct source_settings *source =
-			indexer_settings_source(settings, *name, error);
+static json_t *summarize(const struct pass *pass)
+{
+	const struct progress *done = &pass->progress;
 
-		if (source == NULL)
-			return NULL;
-		g_ptr_array_add(chosen, (void *)source);
-	}
-	if (chosen->len == 0)
-		g_ptr_array_extend(chosen, settings->sources, NULL, NULL);
-	if (chosen->len > 0)
-		return g_steal_pointer(&chosen);
-	tg_fail(error, TG_ERROR_CONFIG, "%s: add a [source NAME] section",
-		tg_config_path(settings->config));
-	return NULL;
+	return json_pack("{sI sI sI sI sI sI sI sI}", "examined", (json_int_t)done->examined,
+			 "added", (json_int_t)done->added, "changed", (json_int_t)done->changed,
+			 "repermitted", (json_int_t)done->repermitted, "deleted",
+			 (json_int_t)done->deleted, "held",
+			 (json_int_t)report_count(pass->state, CONDITION_HELD), "skipped",
+			 (json_int_t)report_count(pass->state, CONDITION_SKIPPED), "failed",
+			 (json_int_t)report_count_failed(pass->state));
+}
+
+static void print_summary(const struct pass *pass, json_t *summary)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	const char *name;
+	json_t *count;
+
+	json_object_foreach (summary, name, count)
+		g_string_append_printf(text, "%s%" JSON_INTEGER_FORMAT " %s", text->len ? ", " : "",
+				       json_integer_value(count), name);
+	printf("source %s%s: %s\n", pass->source->name, pass->dry_run ? " (dry run)" : "",
+	       text->str);
+	fflush(stdout);
+}
+
+static bool crawl_source(const struct invocation *invocation, const struct source_settings *source,
+			 json_t *summaries, GError **error)
+{
+	g_autoptr(state) state = state_open(invocation->settings->state_dir, source->name, error);
+	struct meter meter = meter_start(source->name);
+	struct pass pass = {
+		.settings = invocation->settings,
+		.source = source,
+		.state = state,
+		.host = { show_progress, &meter },
+		.mode = PASS_FULL,
+		.dry_run = invocation->dry_run,
+	};
+	bool ended = state != NULL && pass_run(&pass, error);
+
+	meter_end(&meter);
+	if (!ended)
+		return false;
+
+	json_t *summary = summarize(&pass);
+
+	json_object_set_new(summaries, source->name, summary);
+	if (!invocation->json)
+		print_summary(&pass, summary);
+	return report_check_complete(state, error);
+}
+
+/* One source's failure does not stop the others. The gravest one is the caller's to log. */
+static void keep_gravest(GError **kept, GError *failure)
+{
+	bool replaces = !tg_error_is(*kept, TG_ERROR_CONFIG);
+	g_autoptr(GError) other = replaces ? *kept : failure;
+
+	if (replaces)
+		*kept = failure;
+	if (other != NULL)
+		tg_log(TG_LOG_ERROR, "%s", other->message);
 }
 
 bool command_crawl(const struct invocation *invocation, GError **error)
 {
-	const struct indexer_settings *settings = invocation->settings;
-	g_autoptr(GPtrArray) sources = chosen_sources(invocation, error);
-	g_autoptr(GError) failure = NULL;
+	g_autoptr(GPtrArray) sources = invocation_sources(invocation, error);
+	int claim = sources ? state_folder_claim(invocation->settings->state_dir, error) : -1;
+	g_autoptr(json_t) summaries = json_object();
+	GError *failure = NULL;
 
-	if (sources == NULL || !schema_check(&settings->solr, error))
+	if (claim < 0)
 		return false;
-	/* One source's failure does not stop the others. The last one is the caller's to log. */
 	for (size_t i = 0; i < sources->len; i++) {
 		const struct source_settings *source = sources->pdata[i];
-		g_autoptr(GError) cause = NULL;
+		GError *cause = NULL;
 
-		if (pass_run(settings, source, &cause))
+		if (crawl_source(invocation, source, summaries, &cause))
 			continue;
-		if (failure != NULL)
-			tg_log(TG_LOG_ERROR, "%s", failure->message);
-		g_clear_error(&failure);
-		g_propagate_prefixed_error(&failure, g_steal_pointer(&cause),
-					   "source %s: ", source->name);
+		g_prefix_error(&cause, "source %s: ", source->name);
+		keep_gravest(&failure, cause);
 	}
-	if (failure == NULL)
-		return true;
-	g_propagate_error(error, g_steal_pointer(&failure));
-	return false;
+	close(claim);
+	if (invocation->json) {
+		json_dumpf(summaries, stdout, JSON_INDENT(2));
+		putchar('\n');
+	}
+	if (failure != NULL)
+		g_propagate_error(error, failure);
+	return failure == NULL;
 }

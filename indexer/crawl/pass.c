@@ -1,239 +1,152 @@
 #include "pass.h"
 
-#include "access/access.h"
-#include "reader.h"
-#include "solr/document.h"
-#include "solr/writer.h"
+#include "solr/schema.h"
+#include "source/source.h"
+#include "state/documents.h"
 
-#include <trimgate/error.h>
-#include <trimgate/log.h>
-
-#include <poll.h>
-#include <string.h>
-
-struct job {
-	enum reader_task task;
-	char *path;
-	char *guard; /* a GRefString; that of the folder above */
-	uint64_t size;
-	int64_t modified;
+enum {
+	POLL_INTERVAL = 100 * G_TIME_SPAN_MILLISECOND,
+	HURRIED_COMMIT = 500 * G_TIME_SPAN_MILLISECOND,
+	MIN_COMMIT_INTERVAL = 2 * G_TIME_SPAN_SECOND,
+	MAX_COMMIT_INTERVAL = 30 * G_TIME_SPAN_SECOND,
+	/* Between those bounds, this many times as long is spent working as committing. */
+	WORK_PER_COMMIT = 20,
 };
 
-struct worker {
-	struct child *child;
-	struct job *job; /* NULL while idle */
-};
-
-struct pass {
-	const struct source_settings *source;
-	struct location *root;
-	struct access *access;
-	struct writer *writer;
-	struct worker *workers;
-	GQueue jobs; /* depth first, which keeps it short */
-	size_t indexed, failed;
-};
-
-static void job_free(void *data)
+static bool pass_commit(struct pass *pass, GError **error)
 {
-	struct job *job = data;
+	int64_t start = g_get_monotonic_time();
 
-	if (job == NULL)
+	if (pass->mode == PASS_FULL)
+		state_set_number(pass->state, FACT_EXAMINED, pass->progress.examined);
+
+	bool committed = ledger_commit(pass->ledger, error);
+	int64_t end = g_get_monotonic_time();
+
+	pass->next.commit = end + CLAMP(WORK_PER_COMMIT * (end - start), MIN_COMMIT_INTERVAL,
+					MAX_COMMIT_INTERVAL);
+	return committed;
+}
+
+bool pass_goes_on(struct pass *pass, GError **error)
+{
+	int64_t now = g_get_monotonic_time();
+
+	if (!ledger_check(pass->ledger, error))
+		return false;
+	if (now >= pass->next.poll) {
+		pass->next.poll = now + POLL_INTERVAL;
+		pass->progress.expected = items_count_present(pass->state);
+		pass->interrupted = !pass->host.goes_on(&pass->progress, pass->host.data);
+	}
+	return !pass->interrupted && (now < pass->next.commit || pass_commit(pass, error));
+}
+
+void pass_hurry(struct pass *pass)
+{
+	pass->next.commit = MIN(pass->next.commit, g_get_monotonic_time() + HURRIED_COMMIT);
+}
+
+int64_t pass_pace(struct pass *pass)
+{
+	if (pass->source->max_rate == 0)
+		return 0;
+
+	int64_t now = g_get_monotonic_time();
+
+	if (now < pass->next.file)
+		return pass->next.file - now;
+	/* Time that went unused is credit for a short while, so that batches can form. */
+	pass->next.file =
+		MAX(pass->next.file, now - POLL_INTERVAL) + G_USEC_PER_SEC / pass->source->max_rate;
+	return 0;
+}
+
+static void pass_begin_round(struct pass *pass)
+{
+	struct state *state = pass->state;
+	int64_t now = g_get_real_time();
+
+	pass->resumes &= state_number(state, FACT_UNFINISHED_SINCE) != 0;
+	if (pass->resumes) {
+		pass->progress.examined = pass->progress.resumed =
+			state_number(state, FACT_EXAMINED);
 		return;
-	g_ref_string_release(job->guard);
-	g_free(job->path);
-	g_free(job);
+	}
+	state_set_number(state, FACT_ROUND, state_number(state, FACT_ROUND) + 1);
+	state_set_number(state, FACT_UNFINISHED_SINCE, now);
+	if (state_number(state, FACT_FIRST_STARTED) == 0)
+		state_set_number(state, FACT_FIRST_STARTED, now);
 }
 
-static void pass_push(struct pass *pass, struct job job)
+static void pass_end_round(struct pass *pass)
 {
-	g_ref_string_acquire(job.guard);
-	g_queue_push_head(&pass->jobs, g_memdup2(&job, sizeof(job)));
+	struct state *state = pass->state;
+
+	state_set_number(state, FACT_COMPLETE_STARTED, state_number(state, FACT_UNFINISHED_SINCE));
+	state_set_number(state, FACT_COMPLETE_ENDED, g_get_real_time());
+	state_set_number(state, FACT_UNFINISHED_SINCE, 0);
+	/* After a resumption, an orphan may be a file that was passed before it became one. */
+	if (!pass->resumes)
+		documents_move(state, CONDITION_ORPHAN, CONDITION_MISSING, CHORE_HIDE);
 }
 
-/* Walks down from the share's root, since the folders above the source guard it too. */
-static void pass_descend(struct pass *pass, const char *from, char *guard)
+static bool pass_prepare(struct pass *pass, GError **error)
 {
-	const char *goal = pass->root->path;
-	size_t length = from == NULL ? 0 : strlen(from) + 1 + strcspn(goal + strlen(from) + 1, "/");
+	int64_t now = g_get_monotonic_time();
+	bool repaired = false;
 
-	pass_push(pass, (struct job){ goal[length] == '\0' ? READER_LIST : READER_ENTER,
-				      g_strndup(goal, length), guard });
-}
-
-static void pass_report(struct pass *pass, const char *path, const char *reason)
-{
-	g_autofree char *unc = location_unc(pass->root, path);
-
-	tg_log(TG_LOG_WARNING, "%s stays hidden: %s", unc, reason);
-}
-
-static bool pass_take_folder(struct pass *pass, const struct job *job, const char *descriptor,
-			     GVariantIter *entries, GError **error)
-{
-	g_autofree char *text = access_enter(pass->access, job->guard, descriptor, error);
-	g_autoptr(GRefString) guard = text != NULL ? g_ref_string_new(text) : NULL;
-	struct job next = { .guard = guard };
-	gboolean is_folder, is_link;
-	const char *name;
-
-	if (guard == NULL)
+	pass->progress = (struct progress){ .mode = pass->mode, .started = now };
+	pass->next.commit = now + MIN_COMMIT_INTERVAL;
+	pass->ledger = ledger_new(pass->settings, pass->source, pass->state, &pass->progress,
+				  pass->dry_run);
+	if ((!pass->dry_run && !schema_check(&pass->settings->solr, error)) ||
+	    !ledger_audit(pass->ledger, pass->mode == PASS_FULL, &repaired, error))
 		return false;
-	if (job->task == READER_ENTER)
-		pass_descend(pass, job->path, guard);
-	while (g_variant_iter_next(entries, "(&sbbtx)", &name, &is_folder, &is_link, &next.size,
-				   &next.modified)) {
-		next.task = is_folder ? READER_LIST : READER_READ;
-		next.path = path_join(job->path, name);
-		if (is_folder && is_link) {
-			pass_report(pass, next.path,
-				    "it is a link, which may lead to another share");
-			g_free(next.path);
-		} else {
-			pass_push(pass, next);
-		}
-	}
+	if (pass->mode == PASS_FULL)
+		pass_begin_round(pass);
+	pass->needs_full_pass = repaired && (pass->mode != PASS_FULL || pass->resumes);
 	return true;
 }
 
-static bool pass_take_file(struct pass *pass, const struct job *job, const char *descriptor,
-			   const char *text, GError **error)
+static bool pass_scan(struct pass *pass, GError **error)
 {
-	g_autoptr(tokens) compiled = access_tokens(pass->access, job->guard, descriptor, error);
+	g_autoptr(GError) failure = NULL;
+	bool ended = pass->source->kind->scan(pass, &failure);
 
-	if (compiled == NULL)
-		return false;
-
-	struct file file = { pass->source->name, pass->root,	job->path,
-			     job->size,		 job->modified, text };
-	g_autoptr(json_t) document = document_new(&file, compiled);
-
-	writer_add(pass->writer, document);
-	pass->indexed++;
-	return true;
+	if (ended && pass->mode == PASS_FULL)
+		pass_end_round(pass);
+	/* While a full pass is unfinished, the size of a loss is not known. */
+	if (ended && state_number(pass->state, FACT_UNFINISHED_SINCE) == 0)
+		ledger_judge_missing(pass->ledger);
+	if (failure != NULL || (ended && pass->mode == PASS_FULL))
+		state_set_text(pass->state, FACT_ERROR, failure != NULL ? failure->message : NULL);
+	if (failure == NULL)
+		return pass_commit(pass, error);
+	/* What was found before the failure still holds, and may be a revocation. */
+	pass_commit(pass, NULL);
+	g_propagate_error(error, g_steal_pointer(&failure));
+	return false;
 }
 
-static bool pass_take_answer(struct pass *pass, struct worker *worker, GError **error)
+bool pass_run(struct pass *pass, GError **error)
 {
-	g_autoptr(GVariant) answer = child_receive(worker->child, READER_ANSWER_TYPE, error);
-	g_autoptr(GVariantIter) entries = NULL;
-	const char *descriptor, *text;
+	bool done = pass_prepare(pass, error) && pass_scan(pass, error);
 
-	if (answer == NULL)
-		return false;
-	g_variant_get(answer, "(&sm&sa(sbbtx))", &descriptor, &text, &entries);
-	if (worker->job->task == READER_READ)
-		return pass_take_file(pass, worker->job, descriptor, text, error);
-	return pass_take_folder(pass, worker->job, descriptor, entries, error);
+	g_clear_pointer(&pass->ledger, ledger_free);
+	return done;
 }
 
-/* What the server refuses is left out of the index. A lost server ends the pass. */
-static bool pass_finish_job(struct pass *pass, struct worker *worker, GError **error)
+bool pass_confirm(struct pass *pass, GError **error)
 {
-	g_autoptr(GError) cause = NULL;
-	bool fatal = !pass_take_answer(pass, worker, &cause) &&
-		     (child_is_broken(worker->child) || tg_error_is(cause, TG_ERROR_UNAVAILABLE) ||
-		      strlen(worker->job->path) <= strlen(pass->root->path));
+	pass->mode = PASS_CHANGES;
 
-	if (fatal) {
-		g_autofree char *unc = location_unc(pass->root, worker->job->path);
+	bool done = pass_prepare(pass, error);
 
-		g_propagate_prefixed_error(error, g_steal_pointer(&cause), "%s: ", unc);
-	} else if (cause != NULL) {
-		pass_report(pass, worker->job->path, cause->message);
-		pass->failed++;
+	if (done) {
+		ledger_confirm(pass->ledger);
+		done = pass_commit(pass, error);
 	}
-	g_clear_pointer(&worker->job, job_free);
-	return !fatal;
-}
-
-static bool pass_walk(struct pass *pass, GError **error)
-{
-	size_t count = pass->source->workers;
-	g_autofree struct pollfd *watched = g_new(struct pollfd, count);
-
-	for (size_t busy = 1; busy > 0 || pass->jobs.length > 0;) {
-		busy = 0;
-		for (size_t i = 0; i < count; i++) {
-			struct worker *worker = &pass->workers[i];
-			struct job *job = worker->job ? NULL : g_queue_pop_head(&pass->jobs);
-
-			worker->job = worker->job ?: job;
-			if (job != NULL && !child_send(worker->child,
-						       g_variant_new(READER_JOB_TYPE, job->task,
-								     job->path, job->size),
-						       error))
-				return false;
-			busy += worker->job != NULL;
-			watched[i] = (struct pollfd){ worker->job ? child_fd(worker->child) : -1,
-						      POLLIN };
-		}
-		poll(watched, count, busy > 0 ? -1 : 0);
-		for (size_t i = 0; i < count; i++)
-			if (watched[i].revents != 0 &&
-			    !pass_finish_job(pass, &pass->workers[i], error))
-				return false;
-		if (!writer_check(pass->writer, error))
-			return false;
-	}
-	return true;
-}
-
-/* One after another, so that a wrong password is tried once and locks no account. */
-static bool pass_start_workers(struct pass *pass, GError **error)
-{
-	const struct smb_settings *smb = &pass->source->smb;
-
-	for (int64_t i = 0; i < pass->source->workers; i++) {
-		struct child *reader = child_start(&reader_role, 2 * smb->timeout, error);
-
-		pass->workers[i].child = reader;
-		if (reader == NULL || !child_send(reader, smb_settings_pack(smb), error))
-			return false;
-
-		g_autoptr(GVariant) ready = child_receive(reader, "()", error);
-
-		if (ready == NULL)
-			return false;
-	}
-	return true;
-}
-
-static void pass_clear(struct pass *pass)
-{
-	for (int64_t i = 0; i < pass->source->workers; i++) {
-		child_stop(pass->workers[i].child);
-		job_free(pass->workers[i].job);
-	}
-	g_free(pass->workers);
-	g_queue_clear_full(&pass->jobs, job_free);
-	writer_free(pass->writer);
-	access_close(pass->access);
-	location_free(pass->root);
-}
-
-bool pass_run(const struct indexer_settings *settings, const struct source_settings *source,
-	      GError **error)
-{
-	g_autoptr(GRefString) unguarded = g_ref_string_new("");
-	struct pass pass = {
-		.source = source,
-		.root = location_parse(source->smb.url, NULL),
-		.workers = g_new0(struct worker, source->workers),
-	};
-
-	pass_descend(&pass, NULL, unguarded);
-
-	bool done = pass_start_workers(&pass, error) &&
-		    (pass.access = access_open(&source->smb, &source->access, NULL, error)) &&
-		    (pass.writer = writer_new(&settings->solr, source->name, error)) &&
-		    pass_walk(&pass, error) && writer_finish(pass.writer, error);
-
-	if (done)
-		tg_log(TG_LOG_INFO, "source %s: indexed %zu files", source->name, pass.indexed);
-	if (done && pass.failed > 0)
-		done = tg_fail(error, TG_ERROR_FAILED, "%zu files or folders could not be read",
-			       pass.failed);
-	pass_clear(&pass);
+	g_clear_pointer(&pass->ledger, ledger_free);
 	return done;
 }

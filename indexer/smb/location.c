@@ -65,7 +65,38 @@ char *location_unc(const struct location *location, const char *path)
 	return g_strconcat("\\\\", g_strdelimit(plain, "/", '\\'), NULL);
 }
 
+static bool same_name(const char *one, size_t one_length, const char *other, size_t other_length)
+{
+	g_autofree char *one_folded = g_utf8_casefold(one, one_length);
+	g_autofree char *other_folded = g_utf8_casefold(other, other_length);
+
+	return g_str_equal(one_folded, other_folded);
+}
+
+bool location_same_share(const struct location *one, const struct location *other)
+{
+	return g_ascii_strcasecmp(one->server, other->server) == 0 &&
+	       same_name(one->share, strlen(one->share), other->share, strlen(other->share));
+}
+
+const char *location_below(const struct location *outer, const struct location *inner)
+{
+	const char *rest = inner->path;
+
+	if (!location_same_share(outer, inner))
+		return NULL;
+	for (const char *name = outer->path; *name != '\0';) {
+		size_t length = strcspn(name, "/"), rest_length = strcspn(rest, "/");
+
+		if (!same_name(name, length, rest, rest_length))
+			return NULL;
+		name += length + (name[length] == '/');
+		rest += rest_length + (rest[rest_length] == '/');
+	}
+	return rest;
+}
+
 char *path_join(const char *folder, const char *name)
 {
-	return g_strconcat(folder, folder[0] != '\0' ? "/" : "", name, NULL);
+	return g_strconcat(folder, folder[0] != '\0' && name[0] != '\0' ? "/" : "", name, NULL);
 }

@@ -20,4 +20,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(location, location_free)
 char *location_url(const struct location *location, const char *path);
 char *location_unc(const struct location *location, const char *path);
 
+/* Names on a file server are the same whatever their case. */
+bool location_same_share(const struct location *one, const struct location *other);
+
+/* Returns what follows the path of outer in that of inner, or NULL if inner is not within it. */
+const char *location_below(const struct location *outer, const struct location *inner);
+
 char *path_join(const char *folder, const char *name);

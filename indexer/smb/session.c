@@ -2,12 +2,15 @@
 
 #include "location.h"
 #include "login.h"
+#include "null_dacl.h"
 
 #include <trimgate/error.h>
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libsmbclient.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,27 +19,47 @@ enum {
 	BUFFER_SIZE = 1 << 20,
 	ATTRIBUTE_DIRECTORY = 0x10,
 	ATTRIBUTE_REPARSE_POINT = 0x400,
+	ATTRIBUTE_OFFLINE = 0x1000,
+	WATCH_PULSE_MS = 500,
+	KEEPALIVE_SECONDS = 10,
+	WATCHER_FDS = 64,
 };
 
 struct smb_session {
 	SMBCCTX *context;
 	struct location *location;
 	struct smb_login *login;
+	struct null_dacl_prover *prover;
 	char *buffer;
 };
+
+static enum tg_error classify(int number)
+{
+	switch (number) {
+	case EACCES:
+	case EPERM:
+		return TG_ERROR_DENIED;
+	case ENOENT:
+	case ENOTDIR:
+	case EISDIR:
+		return TG_ERROR_NOT_FOUND;
+	case EBUSY:
+	case EAGAIN:
+		return TG_ERROR_FAILED;
+	case ELOOP:
+	case ENAMETOOLONG:
+		return TG_ERROR_INVALID;
+	default:
+		return TG_ERROR_UNAVAILABLE;
+	}
+}
 
 static bool fail_with_errno(GError **error, const char *doing)
 {
 	int number = errno;
-	enum tg_error code = TG_ERROR_UNAVAILABLE;
 
-	if (number == EACCES || number == EPERM)
-		code = TG_ERROR_DENIED;
-	else if (number == ENOENT || number == ENOTDIR)
-		code = TG_ERROR_NOT_FOUND;
-	else if (number == EBUSY)
-		code = TG_ERROR_FAILED;
-	return tg_fail(error, code, "%s: %s", doing, g_strerror(number));
+	return tg_fail(error, classify(number), "%s: %s", doing,
+		       number == EBUSY ? "another program has locked it" : g_strerror(number));
 }
 
 static void discard_log(G_GNUC_UNUSED void *data, G_GNUC_UNUSED int level,
@@ -44,20 +67,35 @@ static void discard_log(G_GNUC_UNUSED void *data, G_GNUC_UNUSED int level,
 {
 }
 
-static bool session_connect(struct smb_session *session, const struct smb_settings *settings,
-			    GError **error)
+struct smb_session *smb_session_new(const struct smb_settings *settings, GError **error)
 {
-	const struct location *place = session->location;
-	g_autofree char *root = location_url(place, "");
-	SMBCCTX *context = session->context = smbc_new_context();
-	struct stat unused;
+	g_autoptr(smb_session) session = g_new0(struct smb_session, 1);
 
+	if ((session->location = location_parse(settings->url, error)) == NULL ||
+	    (session->login = smb_login_new(settings, error)) == NULL)
+		return NULL;
+
+	SMBCCTX *context = session->context = smbc_new_context();
+
+	session->buffer = g_malloc(BUFFER_SIZE);
+	session->prover = null_dacl_prover_new(session->location, session->login);
 	smb_login_attach(session->login, context);
 	smbc_setLogCallback(context, NULL, discard_log);
 	smbc_setTimeout(context, settings->timeout / G_TIME_SPAN_MILLISECOND);
 	smbc_setPort(context, 445);
-	if (smbc_init_context(context) == NULL)
-		return fail_with_errno(error, "starting libsmbclient");
+	if (smbc_init_context(context) != NULL)
+		return g_steal_pointer(&session);
+	fail_with_errno(error, "starting libsmbclient");
+	return NULL;
+}
+
+bool smb_session_probe(struct smb_session *session, GError **error)
+{
+	const struct location *place = session->location;
+	g_autofree char *root = location_url(place, "");
+	SMBCCTX *context = session->context;
+	struct stat unused;
+
 	if (smbc_getFunctionStat(context)(context, root, &unused) == 0)
 		return true;
 	if (errno == EACCES || errno == EPERM)
@@ -72,14 +110,14 @@ static bool session_connect(struct smb_session *session, const struct smb_settin
 
 struct smb_session *smb_session_open(const struct smb_settings *settings, GError **error)
 {
-	g_autoptr(smb_session) session = g_new0(struct smb_session, 1);
+	g_autoptr(smb_session) session = smb_session_new(settings, error);
 
-	session->buffer = g_malloc(BUFFER_SIZE);
-	if ((session->location = location_parse(settings->url, error)) == NULL ||
-	    (session->login = smb_login_new(settings, error)) == NULL ||
-	    !session_connect(session, settings, error))
-		return NULL;
-	return g_steal_pointer(&session);
+	return session && smb_session_probe(session, error) ? g_steal_pointer(&session) : NULL;
+}
+
+bool smb_session_renew(struct smb_session *session, GError **error)
+{
+	return smb_login_renew(session->login, error);
 }
 
 void smb_session_close(struct smb_session *session)
@@ -88,36 +126,43 @@ void smb_session_close(struct smb_session *session)
 		return;
 	if (session->context != NULL)
 		smbc_free_context(session->context, true);
+	g_clear_pointer(&session->prover, null_dacl_prover_free);
 	location_free(session->location);
 	smb_login_free(session->login);
 	g_free(session->buffer);
 	g_free(session);
 }
 
-bool smb_session_list(struct smb_session *session, const char *path,
-		      void (*found)(const struct smb_entry *entry, void *data), void *data,
+static unsigned flags_of(unsigned attributes)
+{
+	if ((attributes & ATTRIBUTE_DIRECTORY) == 0)
+		return attributes & ATTRIBUTE_OFFLINE ? ENTRY_OFFLINE : 0;
+	return ENTRY_FOLDER | (attributes & ATTRIBUTE_REPARSE_POINT ? ENTRY_LINK : 0);
+}
+
+bool smb_session_list(struct smb_session *session, const char *path, entry_fn found, void *data,
 		      GError **error)
 {
 	SMBCCTX *context = session->context;
 	g_autofree char *url = location_url(session->location, path);
 	/* This reads the whole folder, so the loop below cannot fail half way. */
 	SMBCFILE *folder = smbc_getFunctionOpendir(context)(context, url);
+	const struct libsmb_file_info *info;
+	struct stat status;
 
 	if (folder == NULL)
 		return fail_with_errno(error, "listing");
-	for (const struct libsmb_file_info *info;
-	     (info = smbc_getFunctionReaddirPlus(context)(context, folder)) != NULL;) {
-		struct smb_entry entry = {
+	while ((info = smbc_getFunctionReaddirPlus2(context)(context, folder, &status)) != NULL) {
+		struct entry entry = {
 			.name = info->name,
-			.is_folder = info->attrs & ATTRIBUTE_DIRECTORY,
-			.is_link = info->attrs & ATTRIBUTE_REPARSE_POINT,
+			.flags = flags_of(info->attrs),
 			.size = info->size,
 			.modified = info->mtime_ts.tv_sec * G_USEC_PER_SEC +
 				    info->mtime_ts.tv_nsec / 1000,
+			.inode = status.st_ino,
 		};
 
-		if (!g_str_equal(entry.name, ".") && !g_str_equal(entry.name, ".."))
-			found(&entry, data);
+		found(&entry, data);
 	}
 	smbc_getFunctionClosedir(context)(context, folder);
 	return true;
@@ -130,7 +175,7 @@ char *smb_session_descriptor(struct smb_session *session, const char *path, GErr
 
 	if (smbc_getFunctionGetxattr(context)(context, url, "system.nt_sec_desc.*", session->buffer,
 					      BUFFER_SIZE) >= 0)
-		return g_strdup(session->buffer);
+		return null_dacl_settle(session->prover, path, g_strdup(session->buffer));
 	fail_with_errno(error, "reading permissions");
 	return NULL;
 }
@@ -167,4 +212,64 @@ bool smb_session_read(struct smb_session *session, const char *path, int fd, uin
 
 	smbc_getFunctionClose(context)(context, file);
 	return copied;
+}
+
+struct listener {
+	notice_fn noticed;
+	void *data;
+	bool left;
+};
+
+static int pass_on(const struct smbc_notify_callback_action *actions, size_t count, void *data)
+{
+	struct listener *listener = data;
+
+	listener->left = !listener->noticed(NULL, false, listener->data);
+	for (size_t i = 0; i < count && !listener->left; i++) {
+		g_autofree char *path = g_strdelimit(g_strdup(actions[i].filename), "\\", '/');
+
+		listener->left = !listener->noticed(
+			path, actions[i].action != SMBC_NOTIFY_ACTION_MODIFIED, listener->data);
+	}
+	return listener->left;
+}
+
+/*
+ * A watch sends nothing, so only keep-alives reveal a server that has restarted. libsmbclient does
+ * not show its sockets, but a process that watches has few others.
+ */
+static void keep_sockets_alive(void)
+{
+	static const int on = 1, seconds = KEEPALIVE_SECONDS;
+
+	for (int fd = STDERR_FILENO + 1; fd < WATCHER_FDS; fd++) {
+		setsockopt(fd, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof(on));
+		setsockopt(fd, IPPROTO_TCP, TCP_KEEPIDLE, &seconds, sizeof(seconds));
+		setsockopt(fd, IPPROTO_TCP, TCP_KEEPINTVL, &seconds, sizeof(seconds));
+	}
+}
+
+bool smb_session_watch(struct smb_session *session, const char *path, notice_fn noticed, void *data,
+		       GError **error)
+{
+	static const uint32_t filter = SMBC_NOTIFY_CHANGE_FILE_NAME | SMBC_NOTIFY_CHANGE_DIR_NAME |
+				       SMBC_NOTIFY_CHANGE_ATTRIBUTES | SMBC_NOTIFY_CHANGE_SIZE |
+				       SMBC_NOTIFY_CHANGE_LAST_WRITE | SMBC_NOTIFY_CHANGE_SECURITY;
+	SMBCCTX *context = session->context;
+	g_autofree char *url = location_url(session->location, path);
+	SMBCFILE *folder = smbc_getFunctionOpendir(context)(context, url);
+	struct listener listener = { noticed, data };
+
+	if (folder == NULL)
+		return fail_with_errno(error, "watching");
+	keep_sockets_alive();
+	errno = 0;
+	smbc_getFunctionNotify(context)(context, folder, true, filter, WATCH_PULSE_MS, pass_on,
+					&listener);
+	if (!listener.left && errno == 0)
+		tg_fail(error, TG_ERROR_TOO_LARGE, "more changed than the server could report");
+	else if (!listener.left)
+		fail_with_errno(error, "watching");
+	smbc_getFunctionClosedir(context)(context, folder);
+	return listener.left;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "settings.h"
+#include "tree/volume.h"
 
 /*
  * A login to one share; the only module that calls libsmbclient. It must stay on the one thread
@@ -9,27 +10,31 @@
  */
 struct smb_session;
 
-struct smb_entry {
-	const char *name;
-	bool is_folder;
-	bool is_link; /* a reparse point, which may lead to another share */
-	uint64_t size;
-	int64_t modified; /* microseconds since 1970 */
-};
+/* Connects at the first call. */
+struct smb_session *smb_session_new(const struct smb_settings *settings, GError **error);
 
-/* Connects, so that a wrong login or share fails here. */
+/* Connects at once, so that a wrong login or share fails here. */
 struct smb_session *smb_session_open(const struct smb_settings *settings, GError **error);
 void smb_session_close(struct smb_session *session);
 typedef struct smb_session smb_session;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(smb_session, smb_session_close)
 
-bool smb_session_list(struct smb_session *session, const char *path,
-		      void (*found)(const struct smb_entry *entry, void *data), void *data,
+/* Whether the share answers to this login. */
+bool smb_session_probe(struct smb_session *session, GError **error);
+
+/* Call before each job. */
+bool smb_session_renew(struct smb_session *session, GError **error);
+
+bool smb_session_list(struct smb_session *session, const char *path, entry_fn found, void *data,
 		      GError **error);
 
 /* Returns the NT descriptor in the text form that access/descriptor.h reads. */
 char *smb_session_descriptor(struct smb_session *session, const char *path, GError **error);
 
-/* Copies the file's first max_size bytes to fd. */
+/* Copies the file's first max_size bytes to fd. With 0 it only opens and closes the file. */
 bool smb_session_read(struct smb_session *session, const char *path, int fd, uint64_t max_size,
 		      GError **error);
+
+/* As watch in struct volume_kind. */
+bool smb_session_watch(struct smb_session *session, const char *path, notice_fn noticed, void *data,
+		       GError **error);

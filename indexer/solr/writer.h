@@ -1,19 +1,33 @@
 #pragma once
 
+#include "access/tokens.h"
+
 #include <trimgate/solr.h>
 
-/* Replaces one source's documents, sending them in batches from a thread of its own. */
+/* Sends changes to Solr in order, in batches, from a thread of its own. */
 struct writer;
 
-struct writer *writer_new(const struct tg_solr_settings *settings, const char *source,
-			  GError **error);
+/* A change that Solr refused. The document's old version has been hidden or deleted. */
+struct rejection {
+	char *id;
+	char *label;  /* as given with the change */
+	char *reason; /* in Solr's words */
+	bool stored;  /* Solr still has a document of this id */
+};
+
+struct writer *writer_new(const struct tg_solr_settings *settings);
 void writer_free(struct writer *writer);
 
-/* Blocks while Solr is behind. */
-void writer_add(struct writer *writer, const json_t *document);
+/* These block while Solr is behind. label names the document if it is rejected. */
+void writer_add(struct writer *writer, const json_t *document, const char *label);
+void writer_hide(struct writer *writer, const char *id);
+void writer_delete(struct writer *writer, const char *id);
 
-/* Fails once a batch has failed. */
+/* Whether there has been a change since the last commit. */
+bool writer_is_dirty(const struct writer *writer);
+
+/* Fails once a batch has failed for any other cause than a rejection. */
 bool writer_check(struct writer *writer, GError **error);
 
-/* Sends the rest, deletes the source's documents that were not added again, and commits. */
-bool writer_finish(struct writer *writer, GError **error);
+/* Makes every change durable and visible. Returns the rejections since the last commit. */
+GPtrArray *writer_commit(struct writer *writer, GError **error);

@@ -35,6 +35,7 @@ void child_run_if_asked(const struct child_role *const *roles, int argc, char **
 		signal(SIGPIPE, SIG_IGN);
 		/* Ctrl-C reaches the whole process group, and the parent decides when we end. */
 		signal(SIGINT, SIG_IGN);
+		signal(SIGHUP, SIG_IGN);
 		(*roles)->serve(STDIN_FILENO);
 		exit(EXIT_SUCCESS);
 	}
@@ -83,6 +84,11 @@ void child_stop(struct child *child)
 	waitpid(child->pid, NULL, 0);
 	close(child->channel);
 	g_free(child);
+}
+
+void child_give_up(struct child *child)
+{
+	child->broken = true;
 }
 
 int child_fd(const struct child *child)

@@ -27,6 +27,9 @@ void child_stop(struct child *child);
 typedef struct child child;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(child, child_stop)
 
+/* Has child_stop() kill it without waiting. */
+void child_give_up(struct child *child);
+
 /* Readable when a message, or the child's end, is waiting. */
 int child_fd(const struct child *child);
 

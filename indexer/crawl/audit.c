@@ -1,0 +1,115 @@
+#include "audit.h"
+
+#include "state/documents.h"
+
+#define PAGE_ROWS "5000"
+
+struct seal {
+	int64_t count;
+	int64_t newest;
+};
+
+/* A source's name needs no escaping inside quotes. */
+static char *source_query(const char *source)
+{
+	return g_strdup_printf("+source:\"%s\"", source);
+}
+
+/* Another crawler's documents may name the same source, but cannot have our ids. */
+static char *own_query(const char *source)
+{
+	return g_strdup_printf("+source:\"%s\" +id:[\"%s:\" TO \"%s;\"}", source, source, source);
+}
+
+static bool seal_fetch(struct tg_solr *solr, const char *source, struct seal *seal_out,
+		       GError **error)
+{
+	g_autofree char *query = source_query(source);
+	g_autoptr(json_t) answer = tg_solr_select(solr, error, "q", query, "rows", "1", "sort",
+						  "_version_ desc", "fl", "_version_", NULL);
+	json_t *newest = json_array_get(tg_json_at(answer, "response", "docs", NULL), 0);
+
+	seal_out->count = json_integer_value(tg_json_at(answer, "response", "numFound", NULL));
+	seal_out->newest = json_integer_value(json_object_get(newest, "_version_"));
+	return answer != NULL;
+}
+
+static void seal_save(const struct seal *seal, struct state *state)
+{
+	int64_t highest = state_number(state, FACT_SOLR_HIGHEST);
+
+	state_set_number(state, FACT_SOLR_COUNT, seal->count);
+	state_set_number(state, FACT_SOLR_NEWEST, seal->newest);
+	state_set_number(state, FACT_SOLR_HIGHEST, MAX(highest, seal->newest));
+}
+
+bool audit_seal(struct tg_solr *solr, struct state *state, GError **error)
+{
+	struct seal seal;
+
+	if (!seal_fetch(solr, state->source, &seal, error))
+		return false;
+	seal_save(&seal, state);
+	return true;
+}
+
+/* Compares the documents whose ids follow *after, and moves that on. It is NULL at the end. */
+static bool audit_page(struct tg_solr *solr, struct state *state, char **after, GError **error)
+{
+	g_autofree char *from = g_steal_pointer(after);
+	g_autofree char *query = g_strdup_printf("+source:\"%s\" +id:{\"%s\" TO \"%s;\"}",
+						 state->source, from, state->source);
+	g_autoptr(json_t) answer = tg_solr_select(solr, error, "q", query, "rows", PAGE_ROWS,
+						  "sort", "id asc", "fl", "id,_version_", NULL);
+	int64_t highest = state_number(state, FACT_SOLR_HIGHEST);
+	g_autoptr(json_t) ids = json_array();
+	const char *id = NULL;
+	json_t *document;
+	size_t index;
+
+	if (answer == NULL)
+		return false;
+	json_array_foreach (tg_json_at(answer, "response", "docs", NULL), index, document) {
+		id = json_string_value(json_object_get(document, "id"));
+		documents_confirm(state, id,
+				  json_integer_value(json_object_get(document, "_version_")),
+				  highest);
+		json_array_append_new(ids, json_string(id));
+	}
+	g_autofree char *listed = json_dumps(ids, JSON_COMPACT);
+
+	documents_confirm_only(state, listed, from, id ?: "\xff");
+	*after = g_strdup(id);
+	return true;
+}
+
+bool audit_run(struct tg_solr *solr, struct state *state, bool thorough, bool *repaired_out,
+	       GError **error)
+{
+	struct seal seal;
+
+	if (!seal_fetch(solr, state->source, &seal, error))
+		return false;
+	*repaired_out = seal.count != state_number(state, FACT_SOLR_COUNT) ||
+			seal.newest != state_number(state, FACT_SOLR_NEWEST) ||
+			(thorough && seal.count != documents_count(state));
+	if (!*repaired_out)
+		return true;
+	for (char *after = g_strconcat(state->source, ":", NULL); after != NULL;)
+		if (!audit_page(solr, state, &after, error))
+			return false;
+	seal_save(&seal, state);
+	return true;
+}
+
+int64_t audit_drop(struct tg_solr *solr, const char *source, GError **error)
+{
+	g_autofree char *query = own_query(source);
+	g_autoptr(json_t) command = json_pack("{s{ss}}", "delete", "query", query);
+	g_autoptr(GBytes) body = tg_json_dump(command);
+	g_autoptr(json_t) before = tg_solr_select(solr, error, "q", query, "rows", "0", NULL);
+	g_autoptr(json_t) answer =
+		before ? tg_solr_post_json(solr, "update?commit=true", body, error) : NULL;
+
+	return answer ? json_integer_value(tg_json_at(before, "response", "numFound", NULL)) : -1;
+}

@@ -1,0 +1,32 @@
+#include "stream.h"
+
+struct stream stream_begin(struct pass *pass)
+{
+	/* A stream cannot be entered half way. */
+	pass->resumes = false;
+	pass->progress.examined = pass->progress.resumed = 0;
+	return (struct stream){ pass, items_begin_listing(pass->state) };
+}
+
+bool stream_next(struct stream *stream, const char *key, struct record *record_out, GError **error)
+{
+	struct pass *pass = stream->pass;
+
+	for (int64_t wait; (wait = pass_pace(pass)) > 0;)
+		g_usleep(wait);
+	if (!pass_goes_on(pass, error))
+		return false;
+	pass->progress.examined++;
+	*record_out = items_see(pass->state, key, false, stream->listing);
+	return true;
+}
+
+void stream_remove(struct stream *stream, const char *key)
+{
+	items_miss(stream->pass->state, key);
+}
+
+void stream_complete(struct stream *stream)
+{
+	items_miss_unseen(stream->pass->state, stream->listing);
+}

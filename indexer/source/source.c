@@ -1,0 +1,17 @@
+#include "source.h"
+
+#include "share.h"
+
+/* The last one takes any section, so that its errors say what a source needs. */
+static const struct source_kind *const kinds[] = {
+	&share_kind,
+};
+
+const struct source_kind *source_kind_of(struct tg_section *section)
+{
+	const struct source_kind *const *kind = kinds;
+
+	while (!(*kind)->claims(section))
+		kind++;
+	return *kind;
+}

@@ -1,0 +1,84 @@
+#include "queue.h"
+
+#include "items.h"
+
+/* A job that is under way may have missed what it is now queued for, so it runs again. */
+#define MERGE                                                                                      \
+	" ON CONFLICT DO UPDATE SET priority = max(priority, excluded.priority), again = taken"
+
+void queue_add(struct state *state, const struct job *job)
+{
+	db_run(state->db,
+	       "INSERT INTO queue(key, task, priority, size, modified, flags)"
+	       " VALUES(?1, ?2, ?3, ?4, ?5, ?6)" MERGE ", size = ?4, modified = ?5, flags = ?6",
+	       "siilli", job->key, job->task, job->priority, job->size, job->modified, job->flags);
+}
+
+void queue_add_surveys(struct state *state)
+{
+	db_run(state->db,
+	       "INSERT INTO queue(key, task, priority) SELECT key, ?, ? FROM folders WHERE true"
+	       " ORDER BY length(key) - length(replace(key, '/', '')) DESC, key DESC" MERGE,
+	       "ii", TASK_SURVEY, PRIORITY_SURVEY);
+}
+
+void queue_add_retries(struct state *state)
+{
+	db_run(state->db,
+	       "INSERT INTO queue(key, task, priority) SELECT DISTINCT rtrim(parent, '/'), ?, ?"
+	       " FROM items WHERE condition > 1 AND condition = ?" MERGE,
+	       "iii", TASK_REFRESH, PRIORITY_NOTIFIED, CONDITION_WAITING);
+}
+
+bool queue_peek(struct state *state, enum priority lowest, struct job *job_out)
+{
+	g_autoptr(db_rows) rows =
+		db_query(state->db,
+			 "SELECT key, task, priority, size, modified, flags, attempts, rowid"
+			 " FROM queue WHERE NOT taken AND priority >= ?"
+			 " ORDER BY priority DESC, rowid DESC LIMIT 1",
+			 "i", lowest);
+
+	if (!db_next(state->db, rows))
+		return false;
+	*job_out = (struct job){
+		.key = g_strdup(db_text(rows, 0)),
+		.task = db_int(rows, 1),
+		.priority = db_int(rows, 2),
+		.size = db_int(rows, 3),
+		.modified = db_int(rows, 4),
+		.flags = db_int(rows, 5),
+		.attempts = db_int(rows, 6),
+		.row = db_int(rows, 7),
+	};
+	return true;
+}
+
+void queue_take(struct state *state, const struct job *job)
+{
+	db_run(state->db, "UPDATE queue SET taken = 1 WHERE rowid = ?", "l", job->row);
+}
+
+void queue_finish(struct state *state, const struct job *job)
+{
+	if (db_run(state->db, "DELETE FROM queue WHERE rowid = ? AND NOT again", "l", job->row) ==
+	    0)
+		queue_give_back(state, job);
+}
+
+void queue_give_back(struct state *state, const struct job *job)
+{
+	db_run(state->db, "UPDATE queue SET taken = 0, again = 0, attempts = ? WHERE rowid = ?",
+	       "il", job->attempts, job->row);
+}
+
+void queue_give_back_all(struct state *state)
+{
+	db_run(state->db,
+	       "UPDATE queue SET taken = 0, again = 0, attempts = 0 WHERE taken OR attempts", "");
+}
+
+void queue_clear(struct state *state)
+{
+	db_run(state->db, "DELETE FROM queue", "");
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "state.h"
+
+/*
+ * What a walk has yet to do. It lives in the state, so it costs no memory and outlasts a crash.
+ * The numbers of these enums are stored.
+ */
+
+enum task {
+	TASK_FILE,    /* read its permissions, and its text if that has changed */
+	TASK_SURVEY,  /* read a folder's permissions, and walk it if they have changed */
+	TASK_REFRESH, /* list a folder, and examine the entries that look different */
+	TASK_WALK,    /* list a folder, and examine everything below it */
+};
+
+enum priority {
+	PRIORITY_ROUTINE,
+	PRIORITY_SURVEY,
+	PRIORITY_CHANGED, /* below a folder whose permissions have changed */
+	PRIORITY_NOTIFIED,
+};
+
+struct job {
+	char *key;
+	enum task task;
+	enum priority priority;
+	int64_t size, modified; /* as listed */
+	unsigned flags;		/* the same; see enum entry_flag */
+	int attempts;		/* that ended without an answer */
+	int64_t row;
+};
+
+/* The same task for the same key is queued once. */
+void queue_add(struct state *state, const struct job *job);
+
+/* Adds a survey of every known folder, those nearest the root first. */
+void queue_add_surveys(struct state *state);
+
+/* Adds a refresh of every folder that holds a file whose text is to be tried again. */
+void queue_add_retries(struct state *state);
+
+/* Gives the newest job of the highest priority, if that is at least lowest. Free its key. */
+bool queue_peek(struct state *state, enum priority lowest, struct job *job_out);
+
+/* A job that is taken stays stored, but is not offered, until it is finished or given back. */
+void queue_take(struct state *state, const struct job *job);
+void queue_finish(struct state *state, const struct job *job);
+void queue_give_back(struct state *state, const struct job *job);
+void queue_give_back_all(struct state *state);
+
+void queue_clear(struct state *state);

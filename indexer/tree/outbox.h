@@ -1,0 +1,19 @@
+#pragma once
+
+#include "protocol.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Gathers a reader's replies into bundles, and sends them even while the reader is blocked. */
+struct outbox;
+
+struct outbox *outbox_new(int channel);
+void outbox_free(struct outbox *outbox);
+
+/* Bundles are sent between these two calls. */
+void outbox_begin(struct outbox *outbox);
+void outbox_end(struct outbox *outbox);
+
+/* Consumes a floating reference. Ends the process if the parent has gone. */
+void outbox_add(struct outbox *outbox, enum reply reply, GVariant *body);

@@ -1,0 +1,52 @@
+#pragma once
+
+/* What a walk and its reader processes say to each other. */
+
+/* First, the tree's login and the extraction settings. */
+#define GREETING_TYPE "(vv)"
+
+/* Then any number of batches. A request is what is wanted, a volume, a path and a file's size. */
+#define REQUEST_TYPE "(ussx)"
+#define BATCH_TYPE "a" REQUEST_TYPE
+
+/* With none of these, it asks for a file's descriptor. */
+enum want {
+	WANT_TEXT = 1,	  /* and its text */
+	WANT_FOLDER = 2,  /* a folder's descriptor */
+	WANT_LISTING = 4, /* and its entries */
+	WANT_ABOVE = 8,	  /* and the descriptors above it, from the volume's root down */
+	WANT_PROBE = 16,  /* only that the volume be opened */
+	WANT_WATCH = 32,
+};
+
+/*
+ * The reader sends bundles of replies, in the order of the requests. While it works it sends one
+ * several times a second, empty if need be. Each reply has a kind and a body.
+ */
+#define BUNDLE_TYPE "a(yv)"
+
+enum reply {
+	/* Each of these three ends a request. */
+	REPLY_ERROR,
+	REPLY_FILE,
+	REPLY_DONE,
+
+	REPLY_FOLDER,
+	REPLY_ENTRIES,
+	REPLY_NOTICE,
+};
+
+/* The code and the message. */
+#define ERROR_BODY "(us)"
+/* The descriptor, the microseconds that it took, and one of the following two if text was wanted.
+ */
+#define FILE_BODY "(sxmv)"
+/* The members of struct extraction, or why there is none just now. */
+#define EXTRACTION_BODY "(msmsmsmsmsms)"
+#define OBSTACLE_BODY "s"
+/* The descriptors, the folder's own last; then its inode and time, or zeros. */
+#define FOLDER_BODY "(astx)"
+/* Name, flags, size and time. */
+#define ENTRIES_BODY "a(suxx)"
+/* The arguments of notice_fn. */
+#define NOTICE_BODY "(msb)"

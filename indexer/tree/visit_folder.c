@@ -1,0 +1,224 @@
+#include "walk.h"
+
+#include "smb/location.h"
+
+#include <string.h>
+
+enum {
+	HASH_LENGTH = 16
+};
+
+static bool is_root(const struct job *job)
+{
+	return job->key[0] == '\0';
+}
+
+static bool is_entry(const struct job *job)
+{
+	return is_root(job) || (job->flags & ENTRY_LINK);
+}
+
+static char *short_hash(const char *text)
+{
+	char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+
+	hash[HASH_LENGTH] = '\0';
+	return hash;
+}
+
+static bool find_place(struct walk *walk, struct errand *errand)
+{
+	const struct job *job = &errand->job;
+
+	if (is_root(job)) {
+		errand->place =
+			(struct place){ g_strdup(walk->root.volume), g_strdup(walk->root.path) };
+		return true;
+	}
+	const struct folder *parent = walk_parent(walk, job->key);
+	g_autoptr(GError) cause = NULL;
+
+	if (parent == NULL)
+		return false;
+	errand->place = (struct place){ g_strdup(parent->volume),
+					path_join(parent->path, key_name(job->key)) };
+	if (!(job->flags & ENTRY_LINK))
+		return true;
+
+	g_auto(place) link = errand->place;
+
+	errand->place = (struct place){ 0 };
+	if (!walk->tree->locate(walk->tree->self, &link, &errand->place, &cause))
+		walk_hide(walk, errand, cause);
+	return cause == NULL;
+}
+
+bool visit_folder_prepare(struct walk *walk, struct errand *errand)
+{
+	struct job *job = &errand->job;
+	g_auto(folder) known = folders_find(walk->state, job->key);
+
+	if (job->task != TASK_WALK) {
+		if (known.key == NULL)
+			return false;
+		job->flags = ENTRY_FOLDER | (known.is_entry && !is_root(job) ? ENTRY_LINK : 0);
+	} else if (job->priority == PRIORITY_ROUTINE && known.walked == walk->round) {
+		/* Its permissions had changed, so this round went there first. */
+		return false;
+	}
+	errand->wants = WANT_FOLDER | (job->task != TASK_SURVEY ? WANT_LISTING : 0) |
+			(is_entry(job) ? WANT_ABOVE : 0);
+	return find_place(walk, errand);
+}
+
+static char *enter_all(struct walk *walk, const char *volume, const char *above,
+		       const char *const *descriptors, GError **error)
+{
+	char *guard = g_strdup(above);
+
+	for (; guard != NULL && *descriptors != NULL; descriptors++) {
+		g_autofree char *outer = guard;
+
+		guard = walk->tree->enter(walk->tree->self, volume, outer, *descriptors, error);
+	}
+	return guard;
+}
+
+/* The tokens that a file with this descriptor would get reflect the share's gates and groups. */
+static char *mark_of(struct walk *walk, const struct place *place, const char *guard,
+		     const char *descriptor)
+{
+	g_autoptr(tokens) sample =
+		walk->tree->tokens(walk->tree->self, place->volume, guard, descriptor, NULL);
+	g_autofree char *text = g_strjoin("\n", place->volume, place->path, guard, descriptor,
+					  sample != NULL ? sample->fingerprint : "", NULL);
+
+	return short_hash(text);
+}
+
+/* The time guards against file systems that give several folders one inode. */
+static char *identity_of(const struct place *place, uint64_t inode, int64_t modified)
+{
+	g_autofree char *text =
+		inode == 0 ? g_strjoin("/", place->volume, place->path, NULL)
+			   : g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT,
+					     place->volume, inode, modified);
+	g_autofree char *folded = g_utf8_casefold(text, -1);
+
+	return short_hash(folded);
+}
+
+static void open_folder(struct walk *walk, struct errand *errand, struct record *record,
+			const struct folder *found)
+{
+	if (record->condition != CONDITION_INDEXED) {
+		record->condition = CONDITION_INDEXED;
+		g_clear_pointer(&record->reason, g_free);
+		items_save(walk->state, record, 0);
+	}
+	folders_save(walk->state, found);
+	errand->listing = items_begin_listing(walk->state);
+}
+
+void visit_folder(struct walk *walk, struct errand *errand, GVariant *body)
+{
+	const struct job *job = &errand->job;
+	const struct folder *parent = is_root(job) ? NULL : walk_parent(walk, job->key);
+	g_auto(record) record = { 0 };
+	g_autofree const char **descriptors = NULL;
+	g_autoptr(GError) cause = NULL;
+	uint64_t inode;
+	int64_t modified;
+
+	g_variant_get(body, "(^a&stx)", &descriptors, &inode, &modified);
+	if ((parent == NULL && !is_root(job)) || !walk_find(walk, job->key, &record) ||
+	    !record.is_folder)
+		return;
+
+	g_autofree char *guard = enter_all(walk, errand->place.volume,
+					   is_entry(job) ? "" : parent->guard, descriptors, &cause);
+
+	if (guard == NULL) {
+		walk_fail_gates(walk, errand, cause);
+		return;
+	}
+	g_auto(folder) known = folders_find(walk->state, job->key);
+	g_autofree char *identity = identity_of(&errand->place, inode, modified);
+	g_autofree char *trail = g_strjoin(" ", identity, parent ? parent->trail : NULL, NULL);
+
+	errand->mark = mark_of(walk, &errand->place, guard,
+			       descriptors[g_strv_length((char **)descriptors) - 1]);
+	errand->deep = job->task == TASK_WALK || g_strcmp0(known.mark, errand->mark) != 0;
+	if (job->task == TASK_SURVEY && errand->deep)
+		queue_add(walk->state,
+			  &(struct job){ job->key, TASK_WALK, MAX(job->priority, PRIORITY_CHANGED),
+					 .flags = job->flags });
+	if (job->task == TASK_SURVEY)
+		return;
+	if (parent != NULL && strstr(parent->trail, identity) != NULL)
+		ledger_exclude(walk->pass->ledger, job->key, &record,
+			       "it is a link back to a folder above it");
+	else
+		open_folder(walk, errand, &record,
+			    &(struct folder){ job->key, errand->place.volume, errand->place.path,
+					      is_entry(job), guard, trail });
+	folder_clear(&walk->parent);
+}
+
+/* Whether a refresh of its folder must examine the entry. */
+static bool looks_different(const struct walk *walk, const struct job *job,
+			    const struct record *record)
+{
+	if (record->suspicion != SUSPICION_NONE || record->condition == CONDITION_WAITING)
+		return true;
+	return !record->is_folder && record->condition != CONDITION_PENDING &&
+	       record->condition < CONDITION_FAILED && !visit_file_is_current(walk, job, record);
+}
+
+static void take_entry(struct walk *walk, const struct errand *errand, const struct entry *entry)
+{
+	bool is_folder = entry->flags & ENTRY_FOLDER;
+	g_autofree char *key = path_join(errand->job.key, entry->name);
+	g_auto(record) record = items_see(walk->state, key, is_folder, errand->listing);
+	const char *exclusion = rules_judge(walk->rules, key, entry);
+	struct job job = { key,
+			   is_folder ? TASK_WALK : TASK_FILE,
+			   errand->job.priority,
+			   entry->size,
+			   entry->modified,
+			   entry->flags };
+
+	if (exclusion != NULL) {
+		ledger_exclude(walk->pass->ledger, key, &record, exclusion);
+		return;
+	}
+	if (!errand->deep && !looks_different(walk, &job, &record))
+		return;
+	if (!errand->deep && is_folder && record.condition == CONDITION_INDEXED &&
+	    record.suspicion == SUSPICION_MODIFIED)
+		job.task = TASK_SURVEY;
+	queue_add(walk->state, &job);
+}
+
+void visit_folder_entries(struct walk *walk, const struct errand *errand, GVariant *body)
+{
+	struct entry entry = { 0 };
+	GVariantIter entries;
+
+	g_variant_iter_init(&entries, body);
+	while (errand->listing != 0 &&
+	       g_variant_iter_next(&entries, "(&suxx)", &entry.name, &entry.flags, &entry.size,
+				   &entry.modified))
+		take_entry(walk, errand, &entry);
+	folder_clear(&walk->parent);
+}
+
+void visit_folder_end(struct walk *walk, const struct errand *errand)
+{
+	if (errand->listing == 0)
+		return;
+	items_miss_unseen_in(walk->state, errand->job.key, errand->listing);
+	if (errand->deep)
+		folders_set_walked(walk->state, errand->job.key, errand->mark, walk->round);
+	folder_clear(&walk->parent);
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* These are stored in the queue. */
+enum entry_flag {
+	ENTRY_FOLDER = 1,
+	ENTRY_LINK = 2,	   /* a folder that may lead to another volume */
+	ENTRY_OFFLINE = 4, /* a stub, whose content would have to be recalled */
+};
+
+struct entry {
+	const char *name;
+	unsigned flags;
+	int64_t size;
+	int64_t modified; /* microseconds since 1970 */
+	uint64_t inode;	  /* 0 if unknown */
+};
+
+typedef void (*entry_fn)(const struct entry *entry, void *data);
+
+/* path starts at the watched folder. NULL says that the watch stands. Returns whether to go on. */
+typedef bool (*notice_fn)(const char *path, bool replaced, void *data);
+
+/*
+ * A volume is a share or a local file system, as a reader process sees it. Paths start at its
+ * root and use "/". Errors about one path are TG_ERROR_DENIED, TG_ERROR_NOT_FOUND and
+ * TG_ERROR_INVALID, or TG_ERROR_FAILED if it may pass, like a lock. TG_ERROR_UNAVAILABLE says
+ * that the volume may be lost.
+ */
+struct volume_kind {
+	void *(*open)(GVariant *login, const char *name, GError **error);
+	void (*close)(void *volume);
+
+	/* Optional. Called before each request. */
+	bool (*prepare)(void *volume, GError **error);
+	/* Whether the volume still answers. An error about a path counts only if it does. */
+	bool (*probe)(void *volume, GError **error);
+
+	/* Fails unless the listing is complete. To have loops noticed, give "." first. */
+	bool (*list)(void *volume, const char *path, entry_fn found, void *data, GError **error);
+	/* Returns its permissions, as text for the tree's gates. */
+	char *(*descriptor)(void *volume, const char *path, GError **error);
+	bool (*read)(void *volume, const char *path, int fd, uint64_t max_size, GError **error);
+
+	/*
+	 * Reports changes at any depth, and NULL at least once a second, until it is told to stop.
+	 * TG_ERROR_TOO_LARGE says that changes were lost.
+	 */
+	bool (*watch)(void *volume, const char *path, notice_fn noticed, void *data,
+		      GError **error);
+};
+
+/* The serve function of a reader's child_role. */
+void reader_serve(int channel, const struct volume_kind *kind);

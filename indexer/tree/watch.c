@@ -1,0 +1,171 @@
+#include "pool.h"
+
+#include "smb/location.h"
+#include "state/folders.h"
+
+#include <trimgate/error.h>
+#include <trimgate/log.h>
+
+enum {
+	/* The root and this many links less one. Each costs a process; passes cover the rest. */
+	MAX_WATCHES = 32,
+	STEP = 100 * G_TIME_SPAN_MILLISECOND,
+	REVIEW_INTERVAL = 500 * G_TIME_SPAN_MILLISECOND,
+	MIN_BACK_OFF = G_TIME_SPAN_SECOND,
+	MAX_BACK_OFF = 15 * G_TIME_SPAN_MINUTE,
+};
+
+/* The watch of one folder that is an entry, with the one worker that it occupies. */
+struct watch {
+	const struct watch_sink *sink;
+	char *key;
+	struct place place;
+	struct pool *pool; /* NULL while it is down */
+	bool stands, ended, wanted;
+	int64_t back_off, retry_at;
+};
+
+struct watches {
+	const struct reader_recipe *reader;
+	const struct indexer_settings *settings;
+	const struct watch_sink *sink;
+	GHashTable *by_key;
+};
+
+static void watch_take_down(struct watch *watch)
+{
+	if (watch->pool != NULL)
+		pool_free(g_steal_pointer(&watch->pool), NULL);
+	watch->stands = watch->ended = false;
+}
+
+static void watch_free(void *data)
+{
+	struct watch *watch = data;
+
+	watch_take_down(watch);
+	place_clear(&watch->place);
+	g_free(watch->key);
+	g_free(watch);
+}
+
+static void watch_end(struct watch *watch, const GError *cause)
+{
+	if (watch->back_off == 0)
+		tg_log(TG_LOG_WARNING, "change notification on %s has stopped: %s",
+		       watch->place.volume, cause->message);
+	watch->back_off = CLAMP(2 * watch->back_off, MIN_BACK_OFF, MAX_BACK_OFF);
+	watch->retry_at = g_get_monotonic_time() + watch->back_off;
+	watch->ended = true;
+}
+
+static void watch_take_reply(void *errand, enum reply reply, GVariant *body,
+			     G_GNUC_UNUSED void *data)
+{
+	struct watch *watch = errand;
+	g_autoptr(GError) cause = NULL;
+	const char *path;
+	gboolean replaced;
+
+	if (reply == REPLY_ERROR) {
+		reply_to_error(body, &cause);
+		watch_end(watch, cause);
+		return;
+	}
+	if (!watch->stands)
+		watch->sink->missed(watch->sink->data);
+	watch->stands = true;
+	watch->back_off = 0;
+	g_variant_get(body, "(m&sb)", &path, &replaced);
+	if (path != NULL) {
+		g_autofree char *key = path_join(watch->key, path);
+
+		watch->sink->changed(key, replaced ? SUSPICION_REPLACED : SUSPICION_MODIFIED,
+				     watch->sink->data);
+	}
+}
+
+static void watch_take_loss(GQueue *errands, const GError *cause, void *watch)
+{
+	g_queue_clear(errands);
+	watch_end(watch, cause);
+}
+
+static void watch_put_up(struct watch *watch, const struct watches *watches)
+{
+	g_autoptr(GError) cause = NULL;
+
+	watch->pool = pool_new(watches->reader, &watches->settings->extract, 1,
+			       &(struct pool_listener){ watch_take_reply, watch_take_loss, watch });
+	pool_add(watch->pool, watch, WANT_WATCH, &watch->place, 0);
+	if (!pool_send(watch->pool, &cause))
+		watch_end(watch, cause);
+}
+
+static void watches_want(struct watches *watches, struct state *state, const char *key)
+{
+	g_auto(folder) entry = folders_find(state, key);
+	struct watch *watch = g_hash_table_lookup(watches->by_key, key);
+
+	if (entry.key == NULL)
+		return;
+	if (watch == NULL || !g_str_equal(watch->place.volume, entry.volume) ||
+	    !g_str_equal(watch->place.path, entry.path)) {
+		watch = g_new0(struct watch, 1);
+		watch->sink = watches->sink;
+		watch->key = g_strdup(key);
+		watch->place = (struct place){ g_strdup(entry.volume), g_strdup(entry.path) };
+		g_hash_table_replace(watches->by_key, watch->key, watch);
+	}
+	watch->wanted = true;
+}
+
+static gboolean is_unwanted(G_GNUC_UNUSED void *key, void *value, G_GNUC_UNUSED void *data)
+{
+	struct watch *watch = value;
+	bool unwanted = !watch->wanted;
+
+	watch->wanted = false;
+	return unwanted;
+}
+
+/* Passes find out where the root and the links lead, so the watches follow the state. */
+static void watches_review(struct watches *watches, const char *source)
+{
+	g_autoptr(state) state = state_open_read_only(watches->settings->state_dir, source, NULL);
+	g_auto(GStrv) keys = state != NULL ? folders_entries(state, MAX_WATCHES) : NULL;
+
+	if (keys == NULL || !state_check(state, NULL))
+		return;
+	for (char **key = keys; *key != NULL; key++)
+		watches_want(watches, state, *key);
+	g_hash_table_foreach_remove(watches->by_key, is_unwanted, NULL);
+}
+
+static void watch_step(G_GNUC_UNUSED void *key, void *value, void *watches)
+{
+	struct watch *watch = value;
+
+	if (watch->pool == NULL && g_get_monotonic_time() >= watch->retry_at)
+		watch_put_up(watch, watches);
+	while (watch->pool != NULL && !watch->ended && pool_wait(watch->pool, 0))
+		continue;
+	if (watch->ended)
+		watch_take_down(watch);
+}
+
+void tree_watch(const struct reader_recipe *reader, const struct indexer_settings *settings,
+		const struct source_settings *source, const struct watch_sink *sink)
+{
+	g_autoptr(GHashTable) by_key =
+		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, watch_free);
+	struct watches watches = { reader, settings, sink, by_key };
+
+	for (int64_t review_at = 0; sink->goes_on(sink->data); g_usleep(STEP)) {
+		if (g_get_monotonic_time() >= review_at) {
+			watches_review(&watches, source->name);
+			review_at = g_get_monotonic_time() + REVIEW_INTERVAL;
+		}
+		g_hash_table_foreach(by_key, watch_step, &watches);
+	}
+}
