@@ -55,10 +55,13 @@ LAB_PACKAGES=(
 
 TEST_PACKAGES=(
 	acl
+	build-essential
 	clang-format
 	clang-tidy
+	debhelper
 	git
 	libsqliteodbc
+	man-db
 	mariadb-server
 	odbc-mariadb
 	odbc-postgresql
@@ -69,6 +72,8 @@ TEST_PACKAGES=(
 	python3-pysolr
 	python3-pytest
 	python3-pytest-timeout
+	python3-yaml
 	shellcheck
+	systemd
 	tdsodbc
 )
