@@ -14,6 +14,8 @@ static const struct command {
 } commands[] = {
 	{ "crawl", "[SOURCE...]", "One pass, committed to Solr before it exits", command_crawl },
 	{ "status", "[SOURCE...]", "Counts, passes, and skipped and failed files", command_status },
+	{ "explain", "USER PATH", "Why this user can or cannot find this file", command_explain },
+	{ "verify", "USER PASSWORD_FILE...", "Compare searches with real opens", command_verify },
 	{ "pause", "[SOURCE...]", "Have run leave sources alone", command_pause },
 	{ "resume", "[SOURCE...]", "End a pause", command_resume },
 	{ "confirm", "SOURCE", "Delete the missing files that are held", command_confirm },
@@ -37,7 +39,7 @@ static char *describe_commands(void)
 		g_autofree char *call =
 			g_strjoin(" ", commands[i].name, commands[i].arguments, NULL);
 
-		g_string_append_printf(text, "\n  %-24s %s", call, commands[i].summary);
+		g_string_append_printf(text, "\n  %-29s %s", call, commands[i].summary);
 	}
 	return g_string_free(text, FALSE);
 }
@@ -61,10 +63,16 @@ int main(int argc, char **argv)
 	child_run_if_asked(child_roles, argc, argv);
 
 	gboolean json = FALSE, dry_run = FALSE;
+	int sample = 1000;
+	g_autofree char *proxy = NULL;
 	const GOptionEntry options[] = {
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as JSON" },
 		{ "dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run,
 		  "With crawl: count what would change, and change nothing" },
+		{ "sample", 0, 0, G_OPTION_ARG_INT, &sample,
+		  "With verify: files to try from each source (1000)", "N" },
+		{ "proxy", 0, 0, G_OPTION_ARG_STRING, &proxy,
+		  "With verify: the proxy, if not at [proxy] listen", "URL" },
 		{ 0 },
 	};
 	g_autofree char *summary = describe_commands();
@@ -77,6 +85,8 @@ int main(int argc, char **argv)
 		config ? indexer_settings_read(config, &error) : NULL;
 
 	if (settings != NULL)
-		command->run(&(struct invocation){ settings, argv + 2, json, dry_run }, &error);
+		command->run(
+			&(struct invocation){ settings, argv + 2, json, dry_run, sample, proxy },
+			&error);
 	return tg_program_finish(error);
 }

@@ -14,6 +14,16 @@ GBytes *tg_json_dump(const json_t *value)
 	return g_string_free_to_bytes(text);
 }
 
+json_t *tg_json_load(GBytes *text)
+{
+	return json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL);
+}
+
+const char *tg_json_string(const json_t *value)
+{
+	return json_string_value(value) ?: "";
+}
+
 json_t *tg_json_text(const char *text)
 {
 	g_autofree char *valid = g_utf8_make_valid(text, -1);

@@ -78,6 +78,11 @@ static bool access_read_share(struct access *access, const struct access_setting
 		g_propagate_error(error, g_steal_pointer(&cause));
 		return false;
 	}
+	if (tg_error_is(cause, TG_ERROR_FAILED))
+		tg_log(TG_LOG_WARNING, "the share's ACL cannot be read just now (%s), so %s",
+		       cause->message,
+		       memory != NULL ? "the last known one holds"
+				      : "share_users alone says who may connect");
 	access->share_checks = share_checks_new(settings, &access->facts, access->share_acl,
 						access->roster, error);
 	if (access->share_checks == NULL || !access_learn(access, access->share_checks, error))
@@ -126,6 +131,11 @@ const char *access_memory(const struct access *access)
 const check_list *access_share_checks(const struct access *access)
 {
 	return access->share_checks;
+}
+
+bool access_is_posix(const struct access *access)
+{
+	return access->is_posix;
 }
 
 struct roster *access_roster(const struct access *access)

@@ -35,5 +35,6 @@ struct tokens *access_tokens(struct access *access, const char *guard, const cha
 const check_list *access_share_checks(const struct access *access);
 check_list *access_folder_checks(struct access *access, const char *text, GError **error);
 check_list *access_file_checks(struct access *access, const char *text, GError **error);
+bool access_is_posix(const struct access *access);
 struct roster *access_roster(const struct access *access);
 const struct server_facts *access_server_facts(const struct access *access);

@@ -23,3 +23,9 @@ GPtrArray *invocation_sources(const struct invocation *invocation, GError **erro
 		tg_config_path(settings->config));
 	return NULL;
 }
+
+void invocation_print_json(const json_t *result)
+{
+	json_dumpf(result, stdout, JSON_INDENT(2));
+	putchar('\n');
+}

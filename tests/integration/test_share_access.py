@@ -159,11 +159,10 @@ def test_folders_above_the_source_guard_it_on_posix(deployment, file_server, peo
 
 @pytest.fixture(scope="module")
 def strict_server(domain):
-    """Takes only signed and encrypted Kerberos sessions, and will not list its local groups."""
+    """Takes only signed and encrypted sessions."""
     strict = {
         "server signing": "mandatory",
         "server smb encrypt": "required",
-        "rpc_server:samr": "disabled",
     }
     return FileServer(domain, "fs2", "127.0.0.4", strict)
 

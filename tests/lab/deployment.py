@@ -101,7 +101,9 @@ class Deployment:
         done = subprocess.run(
             command, capture_output=True, text=True, env=self.environment, timeout=600
         )
-        assert status in (None, done.returncode), f"exit {done.returncode}: {done.stderr}"
+        assert status in (None, done.returncode), (
+            f"exit {done.returncode}: {done.stderr}{done.stdout}"
+        )
         return done
 
     def crawl(self, *sources, status=0):

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import signal
+import subprocess
 
 from samba import NTSTATUSError, credentials, ntstatus
 from samba.dcerpc import security
@@ -57,6 +59,14 @@ class FileServer(SambaHost):
     def kill(self):
         self.kill_daemon("smbd")
 
+    def retire_rpc_workers(self):
+        """They know only the shares of their start, and linger for ten seconds when idle."""
+        workers = ["pgrep", "--full", f"rpcd_classic .*{self.conf}"]
+        for pid in subprocess.run(workers, capture_output=True).stdout.split():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(int(pid), signal.SIGKILL)
+            wait_until(lambda pid=pid: not os.path.exists(b"/proc/" + pid), "an RPC worker to end")
+
     def unix_id(self, sid):
         """The rid backend gives an account one number, as a user and as a group."""
         return int(run(*self.inside("wbinfo", f"--sid-to-uid={sid}")))
@@ -89,6 +99,7 @@ class Share:
             "admin users": " ".join(f"{server.domain.name}\\{admin}" for admin in admins),
         }
         server.add_section(name, defaults | settings)
+        server.retire_rpc_workers()
         self._admin = None
 
     def connect(self, user, domain=None):

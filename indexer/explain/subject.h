@@ -1,0 +1,24 @@
+#pragma once
+
+#include <trimgate/config.h>
+#include <trimgate/json.h>
+#include <trimgate/principal.h>
+
+/* The user whom an explanation is about, as the authority sees them. */
+struct subject {
+	json_t *answer;		      /* the authority's JSON */
+	struct tg_holdings *holdings; /* NULL if the user is unknown or cannot log on */
+};
+
+/* Fails only if the authority or the directory gives no answer. */
+struct subject *subject_ask(struct tg_config *config, const char *name, GError **error);
+struct subject *subject_from_answer(json_t *answer);
+void subject_free(struct subject *subject);
+typedef struct subject subject;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(subject, subject_free)
+
+/* Returns the names on a shortest path from the user through groups to a principal they hold. */
+json_t *subject_chain(const struct subject *subject, tg_principal principal);
+
+/* Returns the name of the user or of one of their groups, or else NULL. */
+const char *subject_name_of(const struct subject *subject, const char *token);
