@@ -2,25 +2,27 @@
 
 #include <trimgate/program.h>
 
-static void serve(const struct authority_settings *settings, GError **error)
+static void serve(struct tg_config *config, const struct authority_settings *settings,
+		  GError **error)
 {
-	struct authority authority = { .directory = directory_open(settings->domains, error) };
+	g_autoptr(authority) authority = authority_open(config, settings, error);
+	struct tg_service service = authority_service(authority);
 
-	if (authority.directory == NULL)
-		return;
-	authority.lookups = lookups_new(authority.directory, settings);
-
-	struct tg_service service = authority_service(&authority);
-
-	tg_server_run(&settings->listener, &service, error);
-	lookups_free(authority.lookups);
-	directory_close(authority.directory);
+	if (authority != NULL)
+		tg_server_run(&settings->listener, &service, error);
 }
 
 int main(int argc, char **argv)
 {
-	static const struct tg_usage usage = {
-		.summary = "Resolves users to their Active Directory tokens, until SIGTERM.",
+	gboolean only_check = FALSE;
+	const GOptionEntry options[] = {
+		{ "check", 0, 0, G_OPTION_ARG_NONE, &only_check,
+		  "Read the configuration, then exit" },
+		{ 0 },
+	};
+	const struct tg_usage usage = {
+		.options = options,
+		.summary = "Resolves users to their tokens, until SIGTERM.",
 	};
 	g_autoptr(GError) error = NULL;
 	g_autofree char *path = tg_program_start(&usage, &argc, &argv, &error);
@@ -29,7 +31,9 @@ int main(int argc, char **argv)
 		config ? authority_settings_read(config, &error) : NULL;
 
 	tg_program_hold_signals();
-	if (settings != NULL)
-		serve(settings, &error);
+	if (settings != NULL && only_check)
+		tg_directory_free(tg_directory_new(config, &error));
+	else if (settings != NULL)
+		serve(config, settings, &error);
 	return tg_program_finish(error);
 }

@@ -2,22 +2,22 @@
 
 #include <trimgate/http_server.h>
 
-/* A [domain NAME] section. */
-struct domain_settings {
-	const char *name; /* the NetBIOS name */
-	const char *dns_name;
-	const char *url;
-	const char *user;
-	const char *password_file;
-	const char *ca_file;
-	int64_t timeout;
+/* A [users GROUP] section. */
+struct users_settings {
+	const char *group;
+	const char *file;
+	const char *authorization_domain; /* NULL for the default one */
 };
 
 struct authority_settings {
 	struct tg_listener_settings listener;
+	const char *authorization_domain; /* the directory's */
 	int64_t cache_time;
 	int64_t cache_size;
-	GPtrArray *domains; /* struct domain_settings */
+	int64_t password_attempts;
+	int64_t password_window;
+	bool has_domains;
+	GPtrArray *users; /* struct users_settings */
 };
 
 /* The result borrows from config. */

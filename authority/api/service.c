@@ -1,5 +1,7 @@
 #include "service.h"
 
+#include "password.h"
+#include "reply.h"
 #include "user_acls.h"
 
 #include <trimgate/error.h>
@@ -8,23 +10,22 @@
 
 #define MANIFOLDCF_PREFIX "/mcf-authority-service"
 
-static void refuse(struct tg_request *request, unsigned status, const char *message)
-{
-	GString *text = g_string_append_c(g_string_new(message), '\n');
-
-	tg_request_reply(request, status, "text/plain; charset=UTF-8",
-			 g_string_free_to_bytes(text));
-}
+enum {
+	MAX_BODY = 8 << 10
+};
 
 static bool route(struct tg_request *request, struct authority *authority, GError **error)
 {
 	const char *path = tg_request_path(request);
 
+	if (g_str_equal(path, "/password"))
+		return password_serve(request, authority->passwords, error);
 	if (g_str_has_prefix(path, MANIFOLDCF_PREFIX))
 		path += strlen(MANIFOLDCF_PREFIX);
 	if (g_str_equal(path, "/UserACLs"))
-		return user_acls_serve(request, authority->lookups, error);
-	return tg_fail(error, TG_ERROR_NOT_FOUND, "the authority serves /UserACLs and /health");
+		return user_acls_serve(request, authority, error);
+	return tg_fail(error, TG_ERROR_NOT_FOUND,
+		       "the authority serves /UserACLs, /password, /health and /metrics");
 }
 
 static void handle(struct tg_request *request, void *authority)
@@ -32,19 +33,27 @@ static void handle(struct tg_request *request, void *authority)
 	g_autoptr(GError) error = NULL;
 
 	if (!route(request, authority, &error))
-		refuse(request, tg_status_of_error(error), error->message);
+		reply_refusal(request, tg_status_of_error(error), error->message);
 }
 
-static bool is_healthy(void *context)
+static bool is_healthy(void *authority)
 {
-	const struct authority *authority = context;
+	return authority_is_healthy(authority);
+}
 
-	return directory_is_healthy(authority->directory);
+static void write_metrics(GString *page, void *authority)
+{
+	authority_write_metrics(authority, page);
 }
 
 struct tg_service authority_service(struct authority *authority)
 {
 	return (struct tg_service){
-		.handle = handle, .refuse = refuse, .is_healthy = is_healthy, .context = authority
+		.handle = handle,
+		.refuse = reply_refusal,
+		.is_healthy = is_healthy,
+		.write_metrics = write_metrics,
+		.context = authority,
+		.max_body = MAX_BODY,
 	};
 }

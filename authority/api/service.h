@@ -1,11 +1,6 @@
 #pragma once
 
-#include "lookup/lookups.h"
-
-struct authority {
-	struct directory *directory;
-	struct lookups *lookups;
-};
+#include "authority.h"
 
 /* The authority's HTTP interface. */
 struct tg_service authority_service(struct authority *authority);

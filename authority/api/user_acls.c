@@ -1,68 +1,89 @@
 #include "user_acls.h"
 
-#include <trimgate/error.h>
-#include <trimgate/json.h>
+#include "answer.h"
 
 #include <string.h>
 
-static void reply_as_text(const struct identity *identity, void *request)
-{
-	const struct tg_holdings *holdings = identity->holdings;
-	GString *text = g_string_new(tg_user_status_word(identity->status));
+/* One request, which goes through its users one after the other. */
+struct round {
+	struct tg_request *request;
+	struct authority *authority;
+	struct question question;
+	bool as_json;
+	size_t next_user;
+	GPtrArray *identities;
+};
 
-	g_string_append(text, ":" TG_DIRECTORY_GROUP "\n");
-	if (holdings == NULL)
-		g_string_append(text, "TOKEN:" TG_DIRECTORY_GROUP ":" TG_DEAD_AUTHORITY "\n");
-	for (size_t i = 0; holdings != NULL && i < holdings->count; i++) {
-		g_string_append(text, "TOKEN:");
-		g_string_append(text, tg_principal_text(holdings->principals[i]));
-		g_string_append_c(text, '\n');
-	}
-	tg_request_reply(request, 200, "text/plain; charset=UTF-8", g_string_free_to_bytes(text));
+static void round_free(struct round *round)
+{
+	question_clear(&round->question);
+	g_ptr_array_unref(round->identities);
+	g_free(round);
 }
 
-static void reply_as_json(const struct identity *identity, void *request)
+static bool serves(const char *authorization_domain, const struct asked_user *user)
 {
-	const struct tg_holdings *holdings = identity->holdings;
-	json_t *tokens = json_array(), *groups = json_array();
-	g_autoptr(json_t) answer =
-		json_pack("{ss so so}", "status", tg_user_status_word(identity->status), "tokens",
-			  tokens, "groups", groups);
-
-	if (identity->reason != NULL)
-		json_object_set_new(answer, "reason", tg_json_text(identity->reason));
-	for (size_t i = 0; holdings != NULL && i < holdings->count; i++) {
-		tg_principal principal = holdings->principals[i];
-		const char *token = tg_principal_text(principal);
-		const char *name =
-			g_hash_table_lookup(identity->group_names, GUINT_TO_POINTER(principal));
-
-		json_array_append_new(tokens, json_string(token));
-		if (name != NULL)
-			json_array_append_new(groups, json_pack("{ss so}", "token", token, "name",
-								tg_json_text(name)));
-	}
-	tg_request_reply(request, identity->status == TG_USER_UNREACHABLE ? 503 : 200,
-			 "application/json", tg_json_dump(answer));
+	return g_str_equal(authorization_domain ?: "", user->domain);
 }
 
-bool user_acls_serve(struct tg_request *request, struct lookups *lookups, GError **error)
-{
-	const char *query = tg_request_query(request);
-	bool as_json = strstr(tg_request_header(request, "Accept") ?: "", "application/json");
-	g_autoptr(tg_form) form = tg_form_new();
+static void round_advance(struct round *round);
 
-	if (!tg_form_decode(form, query, strlen(query), error))
+/* from_directory is NULL if the directory was not asked. */
+static void round_finish_user(struct identity *from_directory, void *data)
+{
+	struct round *round = data;
+	const struct asked_user *user = &round->question.users[round->next_user++];
+	char **aliases = from_directory != NULL ? from_directory->aliases : NULL;
+	const GPtrArray *files = round->authority->files;
+
+	if (from_directory != NULL)
+		g_ptr_array_add(round->identities, g_atomic_rc_box_acquire(from_directory));
+	for (size_t i = 0; i < files->len; i++)
+		if (serves(users_file_settings(files->pdata[i])->authorization_domain, user))
+			g_ptr_array_add(round->identities,
+					users_file_find(files->pdata[i], user->name, aliases));
+	round_advance(round);
+}
+
+static void round_answer(struct round *round)
+{
+	if (round->identities->len == 0)
+		g_ptr_array_add(round->identities,
+				identity_refused(TG_DIRECTORY_GROUP, TG_USER_NOT_FOUND,
+						 "no section has this authorization_domain"));
+	if (round->as_json)
+		answer_as_json(round->request, round->identities);
+	else
+		answer_as_text(round->request, &round->question, round->identities);
+	round_free(round);
+}
+
+static void round_advance(struct round *round)
+{
+	const struct authority_settings *settings = round->authority->settings;
+	const struct asked_user *user = &round->question.users[round->next_user];
+
+	if (round->next_user == round->question.user_count)
+		round_answer(round);
+	else if (settings->has_domains && serves(settings->authorization_domain, user))
+		lookups_find(round->authority->lookups, user->name, round->as_json,
+			     tg_request_loop(round->request), round_finish_user, round);
+	else
+		round_finish_user(NULL, round);
+}
+
+bool user_acls_serve(struct tg_request *request, struct authority *authority, GError **error)
+{
+	struct round *round = g_new0(struct round, 1);
+
+	round->request = request;
+	round->authority = authority;
+	round->as_json = strstr(tg_request_header(request, "Accept") ?: "", "application/json");
+	round->identities = g_ptr_array_new_with_free_func((GDestroyNotify)identity_unref);
+	if (!question_parse(&round->question, tg_request_query(request), error)) {
+		round_free(round);
 		return false;
-
-	const char *name = tg_form_get(form, "username");
-
-	if (tg_form_count(form, "username") != 1 || name[0] == '\0')
-		return tg_fail(error, TG_ERROR_INVALID, "name one user with username=");
-	if (strlen(name) > TG_MAX_USER_NAME)
-		return tg_fail(error, TG_ERROR_INVALID, "username is longer than %d bytes",
-			       TG_MAX_USER_NAME);
-	lookups_find(lookups, name, as_json, tg_request_loop(request),
-		     as_json ? reply_as_json : reply_as_text, request);
+	}
+	round_advance(round);
 	return true;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lookup/lookups.h"
+#include "authority.h"
 
 /* Starts to answer GET /UserACLs. On failure the request is left unanswered. */
-bool user_acls_serve(struct tg_request *request, struct lookups *lookups, GError **error);
+bool user_acls_serve(struct tg_request *request, struct authority *authority, GError **error);

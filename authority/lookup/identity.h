@@ -1,23 +1,39 @@
 #pragma once
 
+#include <trimgate/json.h>
 #include <trimgate/principal.h>
 #include <trimgate/user_status.h>
 
-/* The answer for one user name. Shared and counted; immutable once resolved. */
-struct identity {
-	enum tg_user_status status;
-	char *reason;		      /* for any status but TG_USER_AUTHORIZED */
-	struct tg_holdings *holdings; /* for that status alone */
-	GHashTable *group_names;      /* principal to DOMAIN\name, if they were asked for */
-	int64_t expires;	      /* monotonic */
+enum {
+	IDENTITY_DIGEST_LENGTH = 32
 };
 
-struct identity *identity_new(const GArray *principals);
-struct identity *identity_refused(enum tg_user_status status, const char *format, ...)
-	G_GNUC_PRINTF(2, 3);
+/* What the directory or one file says of one user name. Counted; immutable once shared. */
+struct identity {
+	const char *group; /* of its tokens */
+	enum tg_user_status status;
+	char *reason;		      /* for any status but TG_USER_AUTHORIZED */
+	struct tg_holdings *holdings; /* a refused user holds the group's DEAD_AUTHORITY alone */
+	char digest[IDENTITY_DIGEST_LENGTH + 1]; /* of the status and the tokens */
+
+	/* The directory's alone. */
+	char **aliases;	     /* the account's names */
+	json_t *description; /* "user" and "groups", if they were asked for */
+	int64_t expires;     /* monotonic */
+	unsigned generation; /* see resolver_is_current() */
+};
+
+/* group must outlive the result. */
+struct identity *identity_new(const char *group, const GArray *principals);
+struct identity *identity_refused(const char *group, enum tg_user_status status,
+				  const char *reason);
 void identity_unref(struct identity *identity);
 typedef struct identity identity;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(identity, identity_unref)
 
-/* Roughly the bytes that it holds. */
+/* Roughly the bytes that it holds, without its description. */
 size_t identity_size(const struct identity *identity);
+
+/* Appends its lines in ManifoldCF's format. */
+void identity_write_status(const struct identity *identity, GString *text);
+void identity_write_tokens(const struct identity *identity, GString *text);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "directory/directory.h"
+#include "directory/resolver.h"
 
 #include <trimgate/loop.h>
 
@@ -8,11 +8,16 @@
 struct lookups;
 
 /* identity is borrowed. */
-typedef void (*lookup_fn)(const struct identity *identity, void *data);
+typedef void (*lookup_fn)(struct identity *identity, void *data);
 
-struct lookups *lookups_new(struct directory *directory, const struct authority_settings *settings);
+struct lookups *lookups_new(struct resolver *resolver, size_t cache_size);
 void lookups_free(struct lookups *lookups);
 
-/* Calls done at once for a cached answer, and otherwise later on the loop's thread. */
-void lookups_find(struct lookups *lookups, const char *name, bool with_names, struct tg_loop *loop,
+/*
+ * Calls done at once if it can, and otherwise later on the loop's thread. A described answer is
+ * always read afresh.
+ */
+void lookups_find(struct lookups *lookups, const char *name, bool described, struct tg_loop *loop,
 		  lookup_fn done, void *data);
+
+void lookups_write_metrics(struct lookups *lookups, GString *page);

@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import time
 
 import ldb
-from samba import dsdb, param
+from samba import dsdb, param, sd_utils, unix2nttime
 from samba.auth import system_session
-from samba.dcerpc import security
-from samba.ndr import ndr_unpack
+from samba.dcerpc import misc, security
+from samba.ndr import ndr_pack, ndr_unpack
 from samba.samdb import SamDB
 
 from lab.certificates import self_signed
@@ -126,6 +127,28 @@ class Domain:
 
     def _member_dn(self, member):
         return f"<SID={member}>" if member.startswith("S-1-") else self.dn(member)
+
+    def delete(self, account):
+        self.db.delete(self.dn(account))
+
+    def expire(self, account, seconds_from_now):
+        self.modify(
+            account, "accountExpires", str(unix2nttime(int(time.time()) + seconds_from_now))
+        )
+
+    def lock_out(self, account):
+        self.modify(account, "lockoutTime", str(unix2nttime(int(time.time()))))
+
+    def add_former_sid(self, account, sid):
+        self.modify(account, "sIDHistory", ndr_pack(security.dom_sid(sid)), ldb.FLAG_MOD_ADD)
+
+    def hide_attribute(self, account, attribute, reader):
+        """Denies the account reader the right to read this attribute."""
+        query = f"(lDAPDisplayName={attribute})"
+        schema = self.db.search(self.db.get_schema_basedn(), expression=query)[0]
+        guid = ndr_unpack(misc.GUID, schema["schemaIDGUID"][0])
+        entry = f"(OD;;RP;{guid};;{self.sid_of(reader)})"
+        sd_utils.SDUtils(self.db).dacl_add_ace(self.dn(account), entry)
 
     def export_keytab(self, account, path, service=None):
         """Writes the keys of account@REALM, or of a service such as HTTP/host that it then runs."""

@@ -1,0 +1,66 @@
+#include "admission.h"
+
+/* MS-ADTS 6.1.6.7.12 and 6.1.6.7.9 */
+enum {
+	DIRECTION_OUTBOUND = 0x2,
+	TRUST_QUARANTINED = 0x4,
+	TRUST_FOREST_TRANSITIVE = 0x8,
+	TRUST_SELECTIVE = 0x10,
+	TRUST_TREAT_AS_EXTERNAL = 0x40,
+};
+
+static bool same_dn(const char *a, const char *b)
+{
+	return g_ascii_strcasecmp(a, b) == 0;
+}
+
+bool in_same_forest(const struct outline *a, const struct outline *b)
+{
+	return same_dn(a->forest, b->forest);
+}
+
+/* Returns the trust that holder keeps by which these users reach these servers, or NULL. */
+static const struct trust *find_trust(const struct outline *holder, const struct outline *servers,
+				      const struct outline *users)
+{
+	for (size_t i = 0; i < holder->trusts->len; i++) {
+		const struct trust *trust = &g_array_index(holder->trusts, struct trust, i);
+		bool names_users = g_str_equal(trust->sid, users->sid);
+		bool names_their_root = !same_dn(users->root, users->forest) &&
+					same_dn(trust->partner, users->forest);
+		bool covers_forests = (trust->attributes & TRUST_FOREST_TRANSITIVE) &&
+				      same_dn(holder->root, servers->forest);
+
+		if (!(trust->direction & DIRECTION_OUTBOUND))
+			continue;
+		if (covers_forests ? names_users || names_their_root
+				   : names_users && holder == servers)
+			return trust;
+	}
+	return NULL;
+}
+
+/* SID filtering, MS-PAC 4.1.2.2 */
+static enum admission trust_judge(const struct trust *trust)
+{
+	bool strict_forest = (trust->attributes & TRUST_FOREST_TRANSITIVE) &&
+			     !(trust->attributes & TRUST_TREAT_AS_EXTERNAL);
+
+	if (trust->attributes & TRUST_SELECTIVE)
+		return ADMISSION_NONE;
+	return strict_forest || (trust->attributes & TRUST_QUARANTINED) ? ADMISSION_WITHOUT_HISTORY
+									: ADMISSION_WITH_HISTORY;
+}
+
+enum admission admission_judge(const GPtrArray *outlines, const struct outline *servers,
+			       const struct outline *users)
+{
+	/* The shortest path is the one that a logon takes. */
+	const struct trust *trust = find_trust(servers, servers, users);
+
+	for (size_t i = 0; trust == NULL && i < outlines->len; i++)
+		trust = find_trust(outlines->pdata[i], servers, users);
+	if (trust != NULL)
+		return trust_judge(trust);
+	return in_same_forest(servers, users) ? ADMISSION_WITH_HISTORY : ADMISSION_NONE;
+}

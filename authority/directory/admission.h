@@ -1,0 +1,16 @@
+#pragma once
+
+#include "outline.h"
+
+/* How the servers of one domain treat the users of another. */
+enum admission {
+	ADMISSION_NONE, /* no trust, or one with selective authentication */
+	ADMISSION_WITHOUT_HISTORY,
+	ADMISSION_WITH_HISTORY,
+};
+
+/* outlines holds every configured domain's, since a forest's trusts are kept in its root. */
+enum admission admission_judge(const GPtrArray *outlines, const struct outline *servers,
+			       const struct outline *users);
+
+bool in_same_forest(const struct outline *a, const struct outline *b);

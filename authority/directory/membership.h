@@ -1,0 +1,24 @@
+#pragma once
+
+#include "outline.h"
+#include "sids.h"
+
+/* The SIDs that one user holds across the configured domains. */
+struct membership {
+	sids *current;
+	sids *former; /* from sIDHistory, and whatever is held only through it */
+	sids *logons; /* the domains whose servers admit the user */
+};
+
+/* The attributes that membership_read() needs of the user's entry. */
+#define MEMBERSHIP_ATTRIBUTES "objectSid", "tokenGroups", "sIDHistory"
+
+/* outlines holds every configured domain's. Fails unless every part could be read. */
+struct membership *membership_read(const GPtrArray *outlines, const struct outline *home,
+				   const struct tg_entry *user, GError **error);
+void membership_free(struct membership *membership);
+typedef struct membership membership;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(membership, membership_free)
+
+/* Returns a GArray of tg_principal. */
+GArray *membership_principals(const struct membership *membership);

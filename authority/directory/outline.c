@@ -1,0 +1,114 @@
+#include "outline.h"
+
+#include <string.h>
+
+static void trust_clear(void *data)
+{
+	struct trust *trust = data;
+
+	g_free(trust->sid);
+	g_free(trust->partner);
+}
+
+static bool outline_read_names(struct outline *outline, GError **error)
+{
+	static const char *const of_root[] = { "objectSid", NULL };
+	static const char *const of_server[] = { "rootDomainNamingContext", "vendorName", NULL };
+	g_autoptr(tg_entry) root = tg_domain_read(outline->domain, NULL, of_root, error);
+	g_autoptr(tg_entry) server =
+		root ? tg_domain_read(outline->domain, "", of_server, error) : NULL;
+
+	if (server == NULL)
+		return false;
+	outline->root = g_strdup(tg_entry_dn(root));
+	outline->forest = g_strdup(tg_entry_text(server, of_server[0]) ?: outline->root);
+	outline->is_samba = g_str_has_prefix(tg_entry_text(server, "vendorName") ?: "", "Samba");
+	outline->sid = tg_entry_sid(root, "objectSid", error);
+	return outline->sid != NULL;
+}
+
+static bool outline_read_trusts(struct outline *outline, GError **error)
+{
+	static const char *const attributes[] = { "securityIdentifier", "trustPartner",
+						  "trustDirection", "trustAttributes", NULL };
+	g_autofree char *base = g_strconcat("CN=System,", outline->root, NULL);
+	/* Kerberos realms have no SID, and a trust whose kind we cannot read admits nobody. */
+	struct tg_search search = {
+		base, TG_SEARCH_MANY,
+		"(&(objectClass=trustedDomain)(securityIdentifier=*)(trustAttributes=*))",
+		attributes
+	};
+	g_autoptr(GPtrArray) entries = tg_domain_search(outline->domain, &search, error);
+
+	for (size_t i = 0; entries != NULL && i < entries->len; i++) {
+		const struct tg_entry *entry = entries->pdata[i];
+		struct trust trust = {
+			.sid = tg_entry_sid(entry, "securityIdentifier", error),
+			.partner = tg_dn_of_dns_name(tg_entry_text(entry, "trustPartner") ?: ""),
+			.direction = tg_entry_number(entry, "trustDirection"),
+			.attributes = tg_entry_number(entry, "trustAttributes"),
+		};
+
+		g_array_append_val(outline->trusts, trust);
+		if (trust.sid == NULL)
+			return false;
+	}
+	return entries != NULL;
+}
+
+static bool outline_read_histories(struct outline *outline, GError **error)
+{
+	static const char *const attributes[] = { "objectSid", "sIDHistory", NULL };
+	static const struct tg_search search = { NULL, TG_SEARCH_MANY,
+						 "(&(objectClass=group)(sIDHistory=*))",
+						 attributes };
+	g_autoptr(GPtrArray) groups = tg_domain_search(outline->domain, &search, error);
+
+	for (size_t i = 0; groups != NULL && i < groups->len; i++) {
+		g_autofree char *sid = tg_entry_sid(groups->pdata[i], "objectSid", error);
+		GPtrArray *former =
+			sid ? tg_entry_sids(groups->pdata[i], "sIDHistory", error) : NULL;
+
+		if (former == NULL)
+			return false;
+		g_hash_table_insert(outline->histories, g_steal_pointer(&sid), former);
+	}
+	return groups != NULL;
+}
+
+struct outline *outline_read(struct tg_domain *domain, GError **error)
+{
+	g_autoptr(outline) outline = g_atomic_rc_box_new0(struct outline);
+
+	outline->domain = domain;
+	outline->read_at = g_get_monotonic_time();
+	outline->trusts = g_array_new(FALSE, FALSE, sizeof(struct trust));
+	g_array_set_clear_func(outline->trusts, trust_clear);
+	outline->histories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+						   (GDestroyNotify)g_ptr_array_unref);
+	if (!outline_read_names(outline, error) || !outline_read_trusts(outline, error) ||
+	    !outline_read_histories(outline, error))
+		return NULL;
+	return g_steal_pointer(&outline);
+}
+
+static void outline_clear(void *data)
+{
+	struct outline *outline = data;
+
+	g_free(outline->sid);
+	g_free(outline->root);
+	g_free(outline->forest);
+	g_array_unref(outline->trusts);
+	g_hash_table_unref(outline->histories);
+}
+
+void outline_unref(struct outline *outline)
+{
+	g_atomic_rc_box_release_full(outline, outline_clear);
+}
+
+bool outline_owns(const struct outline *outline, const char *sid)
+{
+	return g_str_has_prefix(sid, outline->sid) && sid[strlen(outline->sid)] == '-';
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <trimgate/domain.h>
+
+/* One trustedDomain object (MS-ADTS 6.1.6.7). */
+struct trust {
+	char *sid;
+	char *partner; /* its DNS name as a DN, such as DC=other,DC=test */
+	uint32_t direction;
+	uint32_t attributes;
+};
+
+/* What every look-up needs to know of a domain as a whole. Counted and immutable. */
+struct outline {
+	struct tg_domain *domain;
+	char *sid;
+	char *root;	       /* its DN */
+	char *forest;	       /* the DN of its forest's root domain */
+	GArray *trusts;	       /* struct trust */
+	GHashTable *histories; /* a group's SID to the GPtrArray of its former SIDs */
+	bool is_samba;
+	int64_t read_at; /* monotonic */
+};
+
+struct outline *outline_read(struct tg_domain *domain, GError **error);
+void outline_unref(struct outline *outline);
+typedef struct outline outline;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(outline, outline_unref)
+
+/* Whether the SID is that of an account or group of this domain. */
+bool outline_owns(const struct outline *outline, const char *sid);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <trimgate/domain.h>
+
+/* A set of SIDs' texts, which it owns. */
+typedef GHashTable sids;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sids, g_hash_table_unref)
+
+sids *sids_new(void);
+
+/* Returns whether the SID is new to the set. */
+bool sids_add(sids *set, const char *sid);
+void sids_add_all(sids *set, const GPtrArray *more);
+
+enum sid_role {
+	SID_AS_OBJECT, /* finds the objects that have the SIDs */
+	SID_AS_MEMBER, /* finds the groups that hold them directly */
+};
+
+/* Returns the entries that also meet the condition, a filter. One may come more than once. */
+GPtrArray *sids_search(sids *set, enum sid_role role, struct tg_domain *domain,
+		       const char *condition, const char *const *attributes, GError **error);

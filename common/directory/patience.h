@@ -1,0 +1,19 @@
+#pragma once
+
+#include <ldap.h>
+#include <stdbool.h>
+
+/*
+ * libldap's timeouts cover the wait for a message to begin. A TLS handshake, or a message that
+ * stops halfway, would block for ever. This bounds every read from the socket.
+ */
+struct patience {
+	int milliseconds;
+	bool reached; /* over TCP */
+	bool ran_out;
+	bool hung_up; /* the other side did */
+	struct ldap_conncb callbacks;
+};
+
+/* Call before connecting. patience must outlive ldap. */
+void patience_attach(struct patience *patience, LDAP *ldap);

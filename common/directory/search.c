@@ -1,0 +1,230 @@
+#include "search.h"
+
+#include "entry.h"
+
+#include <trimgate/error.h>
+
+enum {
+	PAGE_SIZE = 500, /* Windows sends at most 1,000 entries at a time */
+	MAX_ENTRIES = 500000,
+	/* Samba gathers the whole domain before it sends the first list of changes. */
+	FIRST_CHANGES_TIMEOUTS = 12,
+};
+
+/* An ordinary account may ask, and a group lists only the members that came or went. */
+#define DIRSYNC_FLAGS                                                                              \
+	((int)(LDAP_CONTROL_X_DIRSYNC_OBJECT_SECURITY | LDAP_CONTROL_X_DIRSYNC_INCREMENTAL_VALUES))
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LDAPMessage, ldap_msgfree)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LDAPControl, ldap_control_free)
+
+/* One request and its answer. */
+struct exchange {
+	const struct tg_search *search;
+	LDAPControl *control;
+	int64_t timeout; /* for each message */
+	void (*take)(LDAP *ldap, LDAPMessage *entry, void *data);
+	void *data;
+	LDAPControl *reply; /* owned: the controller's answer to control, if it gave one */
+};
+
+void tg_filter_append(GString *filter, const char *attribute, const void *value, size_t length)
+{
+	struct berval raw = { length, (char *)value }, escaped = { 0 };
+
+	ldap_bv2escaped_filter_value(&raw, &escaped);
+	g_string_append_printf(filter, "(%s=%s)", attribute, escaped.bv_val ?: "");
+	ber_memfree(escaped.bv_val);
+}
+
+char *tg_dn_of_dns_name(const char *dns_name)
+{
+	g_auto(GStrv) labels = g_strsplit(dns_name, ".", -1);
+	g_autofree char *joined = g_strjoinv(",DC=", labels);
+
+	return g_strconcat("DC=", joined, NULL);
+}
+
+static int exchange_send(const struct exchange *exchange, struct connection *connection,
+			 int *id_out)
+{
+	const struct tg_search *search = exchange->search;
+	g_autofree char *root = tg_dn_of_dns_name(connection->domain->dns_name);
+	LDAPControl *controls[] = { exchange->control, NULL };
+
+	return ldap_search_ext(
+		connection->ldap, search->base ?: root,
+		search->scope == TG_SEARCH_OBJECT ? LDAP_SCOPE_BASE : LDAP_SCOPE_SUBTREE,
+		search->filter, (char **)search->attributes, 0, exchange->control ? controls : NULL,
+		NULL, NULL, LDAP_NO_LIMIT, id_out);
+}
+
+static int exchange_finish(struct exchange *exchange, LDAP *ldap, LDAPMessage *message)
+{
+	LDAPControl **controls = NULL;
+	int result = LDAP_OTHER;
+	int parsed = ldap_parse_result(ldap, message, &result, NULL, NULL, NULL, &controls, 0);
+
+	if (exchange->control != NULL)
+		exchange->reply = ldap_control_dup(
+			ldap_control_find(exchange->control->ldctl_oid, controls, NULL));
+	ldap_controls_free(controls);
+	return parsed ?: result;
+}
+
+static int exchange_receive(struct exchange *exchange, LDAP *ldap, int id)
+{
+	for (;;) {
+		struct timeval timeout = timeval_of(exchange->timeout);
+		g_autoptr(LDAPMessage) message = NULL;
+
+		switch (ldap_result(ldap, id, LDAP_MSG_ONE, &timeout, &message)) {
+		case LDAP_RES_SEARCH_ENTRY:
+			exchange->take(ldap, message, exchange->data);
+			break;
+		case LDAP_RES_SEARCH_REFERENCE:
+			/* It points to another domain, or to a partition without accounts. */
+			break;
+		case LDAP_RES_SEARCH_RESULT:
+			return exchange_finish(exchange, ldap, message);
+		case 0:
+			return LDAP_TIMEOUT;
+		default:
+			return LDAP_SERVER_DOWN;
+		}
+	}
+}
+
+static bool exchange_run(struct exchange *exchange, struct connection *connection, GError **error)
+{
+	int id = 0;
+	int result = exchange_send(exchange, connection, &id)
+			     ?: exchange_receive(exchange, connection->ldap, id);
+
+	if (exchange->search->base == NULL &&
+	    (result == LDAP_NO_SUCH_OBJECT || result == LDAP_REFERRAL))
+		return tg_fail(error, TG_ERROR_CONFIG,
+			       "%s does not serve %s; correct dns_name or url", connection->url,
+			       connection->domain->dns_name);
+	return result == LDAP_SUCCESS || connection_fail(connection, result, error);
+}
+
+static void take_entry(LDAP *ldap, LDAPMessage *message, void *entries)
+{
+	g_ptr_array_add(entries, entry_new(ldap, message));
+}
+
+static void take_values(LDAP *ldap, LDAPMessage *message, void *entry)
+{
+	entry_add_values(entry, ldap, message);
+}
+
+/* Adds one page to entries, and replaces the cookie. An empty one ends the search. */
+static bool read_page(struct connection *connection, const struct tg_search *search,
+		      struct berval *cookie, GPtrArray *entries, GError **error)
+{
+	g_autoptr(LDAPControl) paging = NULL;
+	ber_int_t estimate;
+
+	if (search->scope == TG_SEARCH_MANY)
+		ldap_create_page_control(connection->ldap, PAGE_SIZE, cookie, true, &paging);
+	ber_memfree(cookie->bv_val);
+	*cookie = (struct berval){ 0 };
+
+	struct exchange exchange = { search, paging, connection->domain->timeout, take_entry,
+				     entries };
+	bool answered = exchange_run(&exchange, connection, error);
+	g_autoptr(LDAPControl) reply = exchange.reply;
+
+	if (!answered || reply == NULL)
+		return answered;
+	if (entries->len > MAX_ENTRIES)
+		return tg_fail(error, TG_ERROR_TOO_LARGE, "more than %d objects match %s",
+			       MAX_ENTRIES, search->filter);
+
+	int result = ldap_parse_pageresponse_control(connection->ldap, reply, &estimate, cookie);
+
+	return result == LDAP_SUCCESS || connection_fail(connection, result, error);
+}
+
+static bool read_missing_ranges(struct connection *connection, struct tg_entry *entry,
+				GError **error)
+{
+	for (;;) {
+		g_autofree char *range = entry_take_missing_range(entry);
+		const char *const attributes[] = { range, NULL };
+		struct tg_search search = { .base = tg_entry_dn(entry), .attributes = attributes };
+		struct exchange exchange = { &search, NULL, connection->domain->timeout,
+					     take_values, entry };
+
+		if (range == NULL)
+			return true;
+		if (!exchange_run(&exchange, connection, error))
+			return false;
+	}
+}
+
+GPtrArray *search_entries(struct connection *connection, const struct tg_search *search,
+			  GError **error)
+{
+	g_autoptr(GPtrArray) entries =
+		g_ptr_array_new_with_free_func((GDestroyNotify)tg_entry_free);
+	struct berval cookie = { 0 };
+	bool whole;
+
+	do {
+		whole = read_page(connection, search, &cookie, entries, error);
+		while (search->visit != NULL && entries->len > 0) {
+			search->visit(entries->pdata[0], search->data);
+			g_ptr_array_remove_index_fast(entries, 0);
+		}
+	} while (whole && cookie.bv_len > 0);
+	ber_memfree(cookie.bv_val);
+	for (size_t i = 0; whole && i < entries->len; i++)
+		whole = read_missing_ranges(connection, entries->pdata[i], error);
+	return whole ? g_steal_pointer(&entries) : NULL;
+}
+
+static void take_change(LDAP *ldap, LDAPMessage *message, void *data)
+{
+	const struct tg_changes *changes = data;
+	g_autoptr(tg_entry) entry = entry_new(ldap, message);
+
+	changes->note(entry, changes->data);
+}
+
+static bool changes_advance(struct tg_changes *changes, struct connection *connection,
+			    LDAPControl *reply, GError **error)
+{
+	struct berval cookie = { 0 };
+	int more = 0;
+
+	if (reply == NULL || ldap_parse_dirsync_control(connection->ldap, reply, &more, &cookie))
+		return tg_fail(error, TG_ERROR_UNAVAILABLE, "%s sent no DirSync cookie",
+			       connection->url);
+	g_bytes_unref(changes->cookie);
+	changes->cookie = g_bytes_new_with_free_func(cookie.bv_val, cookie.bv_len, ber_memfree,
+						     cookie.bv_val);
+	changes->caught_up = more == 0;
+	return true;
+}
+
+bool search_changes(struct connection *connection, struct tg_changes *changes, GError **error)
+{
+	struct tg_search search = { .scope = TG_SEARCH_MANY, .attributes = changes->attributes };
+	struct berval cookie = { 0, "" };
+	g_autoptr(LDAPControl) dirsync = NULL;
+	int64_t timeout = connection->domain->timeout;
+
+	if (changes->cookie != NULL)
+		cookie.bv_val = (char *)g_bytes_get_data(changes->cookie, &cookie.bv_len);
+	else
+		timeout *= FIRST_CHANGES_TIMEOUTS;
+	ldap_create_dirsync_control(connection->ldap, DIRSYNC_FLAGS, 0, &cookie, &dirsync);
+
+	struct exchange exchange = { &search, dirsync, timeout, take_change, changes };
+	bool answered = exchange_run(&exchange, connection, error);
+	g_autoptr(LDAPControl) reply = exchange.reply;
+
+	return answered && changes_advance(changes, connection, reply, error);
+}

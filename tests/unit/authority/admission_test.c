@@ -1,0 +1,77 @@
+#include "directory/admission.h"
+
+enum {
+	INBOUND = 1,
+	BOTH = 3,
+	QUARANTINED = 0x4,
+	FOREST = 0x8,
+	SELECTIVE = 0x10,
+	AS_EXTERNAL = 0x40,
+};
+
+/* Two forests, each a root and a child. */
+enum {
+	A,
+	A_CHILD,
+	B,
+	B_CHILD,
+	DOMAIN_COUNT
+};
+
+static const struct example {
+	const char *name;
+	int holder, partner;
+	uint32_t direction, attributes;
+	int servers, users;
+	enum admission expected;
+} examples[] = {
+	{ "same-forest", A, B, 0, 0, A, A_CHILD, ADMISSION_WITH_HISTORY },
+	{ "no-trust", A, B, 0, 0, A, B, ADMISSION_NONE },
+	{ "wrong-direction", A, B, INBOUND, FOREST, A, B, ADMISSION_NONE },
+	{ "only-the-servers-side-counts", B, A, BOTH, FOREST, A, B, ADMISSION_NONE },
+	{ "forest", A, B, BOTH, FOREST, A, B, ADMISSION_WITHOUT_HISTORY },
+	{ "forest-covers-children", A, B, BOTH, FOREST, A_CHILD, B_CHILD,
+	  ADMISSION_WITHOUT_HISTORY },
+	{ "forest-with-history", A, B, BOTH, FOREST | AS_EXTERNAL, A, B, ADMISSION_WITH_HISTORY },
+	{ "selective", A, B, BOTH, FOREST | SELECTIVE, A_CHILD, B, ADMISSION_NONE },
+	{ "external", A_CHILD, B, BOTH, 0, A_CHILD, B, ADMISSION_WITH_HISTORY },
+	{ "quarantined", A, B, BOTH, QUARANTINED, A, B, ADMISSION_WITHOUT_HISTORY },
+	{ "external-omits-their-child", A, B, BOTH, 0, A, B_CHILD, ADMISSION_NONE },
+	{ "external-omits-our-child", A, B, BOTH, 0, A_CHILD, B, ADMISSION_NONE },
+};
+
+static void test_example(const void *data)
+{
+	const struct example *example = data;
+	struct outline domains[DOMAIN_COUNT] = {
+		[A] = { .sid = "S-1-5-21-1", .root = "DC=a", .forest = "DC=a" },
+		[A_CHILD] = { .sid = "S-1-5-21-2", .root = "DC=c,DC=a", .forest = "DC=A" },
+		[B] = { .sid = "S-1-5-21-3", .root = "DC=b", .forest = "DC=b" },
+		[B_CHILD] = { .sid = "S-1-5-21-4", .root = "DC=c,DC=b", .forest = "DC=b" },
+	};
+	struct trust trust = { domains[example->partner].sid, domains[example->partner].root,
+			       example->direction, example->attributes };
+	g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(trust));
+	g_autoptr(GArray) one = g_array_new(FALSE, FALSE, sizeof(trust));
+	g_autoptr(GPtrArray) outlines = g_ptr_array_new();
+
+	g_array_append_val(one, trust);
+	for (int i = 0; i < DOMAIN_COUNT; i++) {
+		domains[i].trusts = i == example->holder ? one : none;
+		g_ptr_array_add(outlines, &domains[i]);
+	}
+	g_assert_cmpint(
+		admission_judge(outlines, &domains[example->servers], &domains[example->users]), ==,
+		example->expected);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
+		g_autofree char *path = g_strconcat("/admission/", examples[i].name, NULL);
+
+		g_test_add_data_func(path, &examples[i], test_example);
+	}
+	return g_test_run();
+}
