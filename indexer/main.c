@@ -13,6 +13,7 @@ static const struct command {
 	bool (*run)(const struct invocation *invocation, GError **error);
 } commands[] = {
 	{ "crawl", "[SOURCE...]", "One pass, committed to Solr before it exits", command_crawl },
+	{ "run", "", "Keep every source in sync, and serve the admin API", command_run },
 	{ "status", "[SOURCE...]", "Counts, passes, and skipped and failed files", command_status },
 	{ "explain", "USER PATH", "Why this user can or cannot find this file", command_explain },
 	{ "verify", "USER PASSWORD_FILE...", "Compare searches with real opens", command_verify },

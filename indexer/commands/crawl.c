@@ -18,28 +18,21 @@ static bool show_progress(const struct progress *progress, void *meter)
 
 static json_t *summarize(const struct pass *pass)
 {
-	const struct progress *done = &pass->progress;
+	json_t *summary = progress_counts(&pass->progress);
 
-	return json_pack("{sI sI sI sI sI sI sI sI}", "examined", (json_int_t)done->examined,
-			 "added", (json_int_t)done->added, "changed", (json_int_t)done->changed,
-			 "repermitted", (json_int_t)done->repermitted, "deleted",
-			 (json_int_t)done->deleted, "held",
-			 (json_int_t)report_count(pass->state, CONDITION_HELD), "skipped",
-			 (json_int_t)report_count(pass->state, CONDITION_SKIPPED), "failed",
-			 (json_int_t)report_count_failed(pass->state));
+	json_object_set_new(summary, "held",
+			    json_integer(report_count(pass->state, CONDITION_HELD)));
+	json_object_set_new(summary, "skipped",
+			    json_integer(report_count(pass->state, CONDITION_SKIPPED)));
+	json_object_set_new(summary, "failed", json_integer(report_count_failed(pass->state)));
+	return summary;
 }
 
 static void print_summary(const struct pass *pass, json_t *summary)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
-	const char *name;
-	json_t *count;
+	g_autofree char *text = progress_spell_counts(summary);
 
-	json_object_foreach (summary, name, count)
-		g_string_append_printf(text, "%s%" JSON_INTEGER_FORMAT " %s", text->len ? ", " : "",
-				       json_integer_value(count), name);
-	printf("source %s%s: %s\n", pass->source->name, pass->dry_run ? " (dry run)" : "",
-	       text->str);
+	printf("source %s%s: %s\n", pass->source->name, pass->dry_run ? " (dry run)" : "", text);
 	fflush(stdout);
 }
 

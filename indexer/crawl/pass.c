@@ -86,6 +86,7 @@ static void pass_end_round(struct pass *pass)
 	state_set_number(state, FACT_COMPLETE_STARTED, state_number(state, FACT_UNFINISHED_SINCE));
 	state_set_number(state, FACT_COMPLETE_ENDED, g_get_real_time());
 	state_set_number(state, FACT_UNFINISHED_SINCE, 0);
+	state_set_text(state, FACT_ERROR, NULL);
 	/* After a resumption, an orphan may be a file that was passed before it became one. */
 	if (!pass->resumes)
 		documents_move(state, CONDITION_ORPHAN, CONDITION_MISSING, CHORE_HIDE);
@@ -119,8 +120,6 @@ static bool pass_scan(struct pass *pass, GError **error)
 	/* While a full pass is unfinished, the size of a loss is not known. */
 	if (ended && state_number(pass->state, FACT_UNFINISHED_SINCE) == 0)
 		ledger_judge_missing(pass->ledger);
-	if (failure != NULL || (ended && pass->mode == PASS_FULL))
-		state_set_text(pass->state, FACT_ERROR, failure != NULL ? failure->message : NULL);
 	if (failure == NULL)
 		return pass_commit(pass, error);
 	/* What was found before the failure still holds, and may be a revocation. */
@@ -129,11 +128,25 @@ static bool pass_scan(struct pass *pass, GError **error)
 	return false;
 }
 
+/* The state forgets what Solr may not hold, and keeps the cause for status. */
+static void pass_record_failure(struct pass *pass, const GError *failure)
+{
+	state_roll_back(pass->state);
+	state_set_text(pass->state, FACT_ERROR, failure->message);
+	if (!pass->dry_run)
+		state_commit(pass->state, NULL);
+}
+
 bool pass_run(struct pass *pass, GError **error)
 {
-	bool done = pass_prepare(pass, error) && pass_scan(pass, error);
+	GError *failure = NULL;
+	bool done = pass_prepare(pass, &failure) && pass_scan(pass, &failure);
 
 	g_clear_pointer(&pass->ledger, ledger_free);
+	if (!done) {
+		pass_record_failure(pass, failure);
+		g_propagate_error(error, failure);
+	}
 	return done;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <trimgate/json.h>
+
 #include <stdint.h>
 
 enum pass_mode {
@@ -25,3 +27,7 @@ double progress_rate(const struct progress *progress);
 
 /* Seconds until the end at that rate, or -1 if there is no telling. */
 int64_t progress_estimate(const struct progress *progress);
+
+/* An object of the counts, and such an object as words: "3 examined, 1 added". */
+json_t *progress_counts(const struct progress *progress);
+char *progress_spell_counts(json_t *counts);

@@ -146,7 +146,6 @@ const struct source_kind share_kind = {
 	.clear = share_clear,
 	.scan = share_scan,
 	.sweeps = true,
-	.resumes = true,
 	.watch = share_watch,
 	.path_of_key = share_path_of_key,
 	.key_of_path = share_key_of_path,

@@ -37,10 +37,8 @@ struct source_kind {
 	bool (*scan)(struct pass *pass, GError **error);
 	/* Whether it knows PASS_SWEEP. */
 	bool sweeps;
-	/* Whether an interrupted full pass loses nothing, so that a sweep may cut in. */
-	bool resumes;
 
-	/* Optional. Runs on a thread of its own for as long as the sink goes on. */
+	/* Optional, with PASS_CHANGES. Runs on a thread of its own while the sink goes on. */
 	void (*watch)(const struct indexer_settings *settings, const struct source_settings *source,
 		      const struct watch_sink *sink);
 

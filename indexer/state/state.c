@@ -158,6 +158,11 @@ bool state_commit(struct state *state, GError **error)
 	return state_check(state, error);
 }
 
+void state_roll_back(struct state *state)
+{
+	db_script(state->db, "ROLLBACK; BEGIN");
+}
+
 void state_erase(struct state *state, const char *folder)
 {
 	static const char *const suffixes[] = { "", "-wal", "-shm" };

@@ -28,6 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(state, state_close)
 
 bool state_check(const struct state *state, GError **error);
 bool state_commit(struct state *state, GError **error);
+void state_roll_back(struct state *state);
 
 /* Deletes the file of a state that is open for writing. */
 void state_erase(struct state *state, const char *folder);

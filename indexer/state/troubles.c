@@ -3,7 +3,8 @@
 #define KEY "coalesce(parent, '') || name"
 #define MATCHING                                                                                   \
 	" FROM items WHERE condition > 1 AND condition BETWEEN ?1 AND ?2 AND (?3 IS NULL"          \
-	" OR instr(lower(" KEY "), lower(?3)) OR instr(lower(reason), lower(?3)))"
+	" OR instr(lower(" KEY                                                                     \
+	"), replace(lower(?3), '\\', '/')) OR instr(lower(reason), lower(?3)))"
 
 static int first_condition(const struct trouble_query *query)
 {

@@ -255,7 +255,7 @@ static bool reader_answer(struct reader *reader, struct request *request, const 
 	/* A login that has expired is refused for every file, and must not hide them all. */
 	bool lost = request->volume == NULL || tg_error_is(error, TG_ERROR_UNAVAILABLE) ||
 		    !reader->kind->probe(request->volume, NULL);
-	bool keeps_code = !lost || (request->wants & WANT_PROBE);
+	bool keeps_code = !lost || (request->wants & (WANT_PROBE | WANT_WATCH));
 	g_autofree char *message = g_utf8_make_valid(error->message, -1);
 
 	outbox_add(reader->outbox, REPLY_ERROR,

@@ -97,6 +97,8 @@ static void walk_finish(struct walk *walk, struct errand *errand)
 	walk->pass->progress.examined += errand->job.task == TASK_FILE;
 	if (errand->job.priority == PRIORITY_NOTIFIED)
 		pass_hurry(walk->pass);
+	if (errand->job.priority == PRIORITY_SURVEY)
+		walk->last_survey = g_get_monotonic_time();
 	errand_free(errand);
 }
 
@@ -290,24 +292,36 @@ static void walk_take_changes(struct walk *walk)
 	}
 }
 
+static void walk_plan_sweep(struct walk *walk)
+{
+	walk->last_survey = g_get_monotonic_time();
+	queue_add_surveys(walk->state);
+}
+
 static void walk_plan(struct walk *walk)
 {
 	struct pass *pass = walk->pass;
 
-	queue_give_back_all(walk->state);
-	if (pass->mode == PASS_CHANGES) {
-		queue_add_retries(walk->state);
-	} else if (pass->mode == PASS_SWEEP) {
-		queue_add_surveys(walk->state);
-	} else if (!pass->resumes) {
+	if (pass->mode == PASS_FULL && !pass->resumes) {
 		struct record root =
 			items_see(walk->state, "", true, items_begin_listing(walk->state));
 
 		record_clear(&root);
 		queue_clear(walk->state);
-		queue_add_surveys(walk->state);
 		queue_add(walk->state, &(struct job){ "", TASK_WALK, PRIORITY_ROUTINE });
 	}
+	queue_give_back_all(walk->state);
+	if (pass->mode == PASS_CHANGES)
+		queue_add_retries(walk->state);
+	else
+		walk_plan_sweep(walk);
+}
+
+/* A full pass may take hours, and revocations must not wait for its end. */
+static bool walk_is_due_a_sweep(const struct walk *walk)
+{
+	return walk->pass->mode == PASS_FULL &&
+	       g_get_monotonic_time() - walk->last_survey >= walk->pass->source->sweep_interval;
 }
 
 static bool walk_run(struct walk *walk, GError **error)
@@ -317,6 +331,8 @@ static bool walk_run(struct walk *walk, GError **error)
 
 	while (walk->failure == NULL && pass_goes_on(walk->pass, error)) {
 		walk_take_changes(walk);
+		if (walk_is_due_a_sweep(walk))
+			walk_plan_sweep(walk);
 
 		int64_t delay = walk_hand_out(walk);
 

@@ -12,6 +12,7 @@ struct walk {
 	struct rules *rules;
 	struct pool *pool;
 	int64_t round;
+	int64_t last_survey; /* on the monotonic clock */
 	struct place root;
 	unsigned salt;		  /* in every stamp, so that a new address rewrites the documents */
 	GHashTable *lost_volumes; /* of links, each with the reason */

@@ -1,5 +1,6 @@
 #include "pool.h"
 
+#include "daemon/back_off.h"
 #include "smb/location.h"
 #include "state/folders.h"
 
@@ -11,8 +12,6 @@ enum {
 	MAX_WATCHES = 32,
 	STEP = 100 * G_TIME_SPAN_MILLISECOND,
 	REVIEW_INTERVAL = 500 * G_TIME_SPAN_MILLISECOND,
-	MIN_BACK_OFF = G_TIME_SPAN_SECOND,
-	MAX_BACK_OFF = 15 * G_TIME_SPAN_MINUTE,
 };
 
 /* The watch of one folder that is an entry, with the one worker that it occupies. */
@@ -54,7 +53,7 @@ static void watch_end(struct watch *watch, const GError *cause)
 	if (watch->back_off == 0)
 		tg_log(TG_LOG_WARNING, "change notification on %s has stopped: %s",
 		       watch->place.volume, cause->message);
-	watch->back_off = CLAMP(2 * watch->back_off, MIN_BACK_OFF, MAX_BACK_OFF);
+	watch->back_off = back_off_next(watch->back_off, cause);
 	watch->retry_at = g_get_monotonic_time() + watch->back_off;
 	watch->ended = true;
 }

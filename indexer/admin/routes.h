@@ -1,0 +1,12 @@
+#pragma once
+
+#include "call.h"
+
+struct admin_route {
+	const char *method;
+	const char *path; /* "*" stands for a source's name */
+	admin_handler handle;
+};
+
+/* Returns the route of this path, whatever its method. *source_out is the name in it, or NULL. */
+const struct admin_route *admin_route_find(const char *path, char **source_out);

@@ -1,0 +1,163 @@
+#include "service.h"
+
+#include "metrics.h"
+#include "routes.h"
+
+#include <trimgate/error.h>
+
+#include <string.h>
+
+enum {
+	HANDLER_THREADS = 4,
+	MAX_WAITING_CALLS = 256,
+	MAX_BODY = 64 << 10,
+};
+
+struct admin {
+	struct daemon *daemon;
+	GThreadPool *handlers;
+};
+
+/* A request on its way to a handler's thread and back. */
+struct exchange {
+	struct tg_request *request;
+	const struct admin_route *route;
+	struct crew *crew;
+	tg_form *parameters;
+	struct admin_call call;
+	json_t *answer;
+	GError *error;
+};
+
+static void reply(struct tg_request *request, unsigned status, const json_t *answer)
+{
+	tg_request_add_header(request, "Cache-Control", "no-store");
+	tg_request_reply(request, status, "application/json", tg_json_dump(answer));
+}
+
+static void refuse(struct tg_request *request, unsigned status, const char *message)
+{
+	g_autoptr(json_t) answer = json_pack("{so}", "error", tg_json_text(message));
+
+	reply(request, status, answer);
+}
+
+static void exchange_end(void *data)
+{
+	struct exchange *exchange = data;
+
+	if (exchange->answer != NULL)
+		reply(exchange->request, 200, exchange->answer);
+	else
+		refuse(exchange->request, tg_status_of_error(exchange->error),
+		       exchange->error->message);
+	json_decref(exchange->answer);
+	g_clear_error(&exchange->error);
+	g_array_unref(exchange->parameters);
+	crew_unref(exchange->crew);
+	g_free(exchange);
+}
+
+static void exchange_run(void *data, G_GNUC_UNUSED void *unused)
+{
+	struct exchange *exchange = data;
+
+	exchange->answer = exchange->route->handle(&exchange->call, &exchange->error);
+	tg_loop_post(tg_request_loop(exchange->request), exchange_end, exchange);
+}
+
+static bool exchange_prepare(struct exchange *exchange, const char *source)
+{
+	const char *query = tg_request_query(exchange->request);
+	struct admin_call *call = &exchange->call;
+
+	*call = (struct admin_call){ exchange->crew, NULL, exchange->parameters,
+				     tg_request_body(exchange->request) };
+	if (source != NULL &&
+	    (call->source = indexer_settings_source(call->crew->settings, source, NULL)) == NULL)
+		return tg_fail(&exchange->error, TG_ERROR_NOT_FOUND, "there is no source %s",
+			       source);
+	return tg_form_decode(exchange->parameters, query, strlen(query), &exchange->error);
+}
+
+static void exchange_begin(struct admin *admin, struct tg_request *request,
+			   const struct admin_route *route, const char *source)
+{
+	struct exchange *exchange = g_new(struct exchange, 1);
+
+	*exchange = (struct exchange){ request, route, daemon_crew(admin->daemon), tg_form_new() };
+	if (exchange_prepare(exchange, source))
+		g_thread_pool_push(admin->handlers, exchange, NULL);
+	else
+		exchange_end(exchange);
+}
+
+/* A browser that was given the key as a Basic password sends it along with any site's form. */
+static bool is_cross_site(const struct tg_request *request)
+{
+	const char *site = tg_request_header(request, "Sec-Fetch-Site");
+	const char *origin = tg_request_header(request, "Origin");
+	const char *host = origin != NULL ? strstr(origin, "://") : NULL;
+
+	if (site != NULL)
+		return !g_str_equal(site, "same-origin");
+	return origin != NULL && (host == NULL || g_strcmp0(host + strlen("://"),
+							    tg_request_header(request, "Host")));
+}
+
+static void handle(struct tg_request *request, void *context)
+{
+	struct admin *admin = context;
+	g_autofree char *source = NULL;
+	const struct admin_route *route = admin_route_find(tg_request_path(request), &source);
+
+	if (route == NULL) {
+		refuse(request, 404, "the indexer does not serve this path; try /api/status");
+	} else if (!g_str_equal(route->method, tg_request_method(request))) {
+		tg_request_add_header(request, "Allow", route->method);
+		refuse(request, 405, "this path takes another method");
+	} else if (!g_str_equal(route->method, "GET") && is_cross_site(request)) {
+		refuse(request, 403, "another site may not steer the indexer");
+	} else if (g_thread_pool_unprocessed(admin->handlers) >= MAX_WAITING_CALLS) {
+		refuse(request, 429, "too many calls are waiting");
+	} else {
+		exchange_begin(admin, request, route, source);
+	}
+}
+
+/* Outages of Solr or a share are waited out, and show in the status. */
+static bool is_healthy(G_GNUC_UNUSED void *context)
+{
+	return true;
+}
+
+static void write_metrics(GString *page, void *context)
+{
+	g_autoptr(crew) current = daemon_crew(((struct admin *)context)->daemon);
+
+	admin_write_metrics(current, page);
+}
+
+static bool reload(void *context, GError **error)
+{
+	return daemon_reload(((struct admin *)context)->daemon, error);
+}
+
+bool admin_serve(struct daemon *daemon, const struct tg_listener_settings *listener, GError **error)
+{
+	struct admin admin = { daemon, g_thread_pool_new(exchange_run, NULL, HANDLER_THREADS, FALSE,
+							 NULL) };
+	struct tg_service service = {
+		.handle = handle,
+		.refuse = refuse,
+		.is_healthy = is_healthy,
+		.write_metrics = write_metrics,
+		.reload = reload,
+		.context = &admin,
+		.max_body = MAX_BODY,
+	};
+	bool served = tg_server_run(listener, &service, error);
+
+	g_thread_pool_free(admin.handlers, FALSE, TRUE);
+	return served;
+}

@@ -1,0 +1,346 @@
+"""What a pass finds, keeps and deletes."""
+
+import os
+import re
+import shutil
+import sqlite3
+import unicodedata
+
+import pytest
+
+from lab.descriptors import EVERYONE, FULL, allow, deny
+from lab.file_server import NT_ONLY
+from lab.sync import Indexer, fill, locked, on_a_terminal
+
+YEAR_2010 = 1262304000
+
+
+@pytest.fixture
+def indexer(deployment, share):
+    return Indexer(deployment, share)
+
+
+def test_new_changed_moved_and_deleted_files(indexer, share):
+    fill(share, 12, per_folder=3)
+    assert indexer.crawl() == {"examined": 12, "added": 12}
+    assert indexer.crawl() == {"examined": 12}
+
+    for path, text in {"old.txt": "copied in", "d0/f0.txt": "TEXT OF D0/F0.TXT"}.items():
+        share.write(path, text)
+        os.utime(share.root / path, (YEAR_2010, YEAR_2010))
+    (share.root / "d1").rename(share.root / "moved")
+    (share.root / "d2/f6.txt").unlink()
+    (share.root / "d2/f7.txt").unlink()
+    share.write("d2/f7.txt/now a folder")
+    shutil.rmtree(share.root / "d3")
+    share.write("d3", "now a file")
+
+    assert indexer.crawl() == {"examined": 10, "added": 6, "changed": 1, "deleted": 8}
+    assert indexer.texts()["d0/f0.txt"] == "TEXT OF D0/F0.TXT"
+    assert indexer.problems() == {}
+    indexer.assert_equals_a_fresh_crawl()
+
+
+def test_a_permission_change_reads_no_content(indexer, share, domain, name):
+    sid = domain.add_user(name)
+    share.write("a", "before")
+    indexer.crawl()
+    before = indexer.documents()["a"]
+
+    # Other text behind the same size and time would show if the file were read.
+    stamp = (share.root / "a").stat().st_mtime_ns
+    share.write("a", "unread")
+    os.utime(share.root / "a", ns=(stamp, stamp))
+    share.set_acl("a", [allow(sid)])
+
+    assert indexer.crawl() == {"examined": 1, "repermitted": 1}
+    assert indexer.documents()["a"]["allow_token_document"] == [f"AD:{sid}"]
+    assert indexer.documents()["a"]["content"] == before["content"]
+
+    indexer.command("reindex", name)
+    assert indexer.texts() == {"a": "unread"}
+
+
+def test_a_large_loss_is_hidden_and_held_until_it_returns_or_is_confirmed(indexer, share, name):
+    paths = set(fill(share, 8, per_folder=2))
+    indexer.crawl()
+    away = share.root.with_name(f"{name}-away")
+    away.mkdir()
+
+    def move(folders, source, target):
+        for folder in folders:
+            (source / folder).rename(target / folder)
+
+    move(["d0", "d1", "d2", "d3"], share.root, away)
+    assert f"trimgate-indexer confirm {name}" in indexer.command("crawl", status=1).stderr
+    assert set(indexer.documents()) == paths
+    assert indexer.visible() == set()
+
+    move(["d0", "d1", "d2", "d3"], away, share.root)
+    assert indexer.crawl() == {"examined": 8, "repermitted": 8}
+    assert indexer.visible() == paths
+
+    move(["d0", "d1", "d2"], share.root, away)
+    assert indexer.crawl(status=1) == {"examined": 2, "held": 6}
+    for number in range(10):
+        share.write(f"new{number}")
+    assert indexer.crawl(status=1)["held"] == 6
+
+    assert "6 deleted" in indexer.command("confirm", name).stdout
+    assert indexer.crawl() == {"examined": 12}
+    indexer.assert_equals_a_fresh_crawl()
+
+
+def test_a_refused_login_or_a_missing_server_changes_nothing(indexer, share):
+    fill(share, 3)
+    indexer.crawl()
+    before = indexer.documents()
+
+    working = dict(indexer.settings)
+    wrong = indexer.deployment.write_secret("wrong", "Wrong-passw0rd")
+    for fault, cause in (
+        ({"password_file": wrong}, "refused"),
+        ({"url": f"smb://127.0.0.99/{share.name}"}, "cannot reach"),
+    ):
+        indexer.settings.update(working | fault)
+        indexer.crawl(status=1)
+        assert indexer.documents() == before
+        assert cause in indexer.status()["error"]
+
+
+def test_what_the_crawler_may_no_longer_read_is_hidden_and_reported(
+    deployment, file_server, domain, name
+):
+    share = file_server.add_share(name, crawler_reads_all=False)
+    paths = {"open", "file", "folder/deep/inner"}
+    for path in paths:
+        share.write(path, path)
+    for path in (*paths, "", "folder", "folder/deep"):
+        share.set_acl(path, [allow(EVERYONE)])
+    indexer = Indexer(deployment, share)
+    indexer.crawl()
+
+    for path in ("file", "folder"):
+        share.set_acl(path, [allow(domain.add_user(f"{name}{path}"))])
+    assert "folder stays hidden" in indexer.command("crawl", status=1).stderr
+    assert indexer.visible() == {"open"}
+    assert set(indexer.documents()) == paths
+    assert "Permission denied" in indexer.problems()["file"][1]
+    assert indexer.problems()["folder/deep/inner"][0] == "failed"
+
+    for path in ("file", "folder"):
+        share.set_acl(path, [allow(EVERYONE)])
+    assert indexer.crawl() == {"examined": 3, "repermitted": 2}
+    indexer.assert_equals_a_fresh_crawl()
+
+
+def test_a_locked_file_keeps_old_text_only_under_old_permissions(indexer, share, domain, name):
+    sid = domain.add_user(name)
+    for path in ("same", "opened"):
+        share.write(path, "old secret")
+        share.set_acl(path, [deny(sid), allow(EVERYONE, FULL)])
+    indexer.crawl()
+
+    for path in ("same", "opened", "new"):
+        share.write(path, "new text")
+    share.set_acl("opened", [allow(sid)])
+    with locked(share, "same"), locked(share, "opened"), locked(share, "new"):
+        indexer.crawl(status=1)
+    assert indexer.texts() == {"same": "old secret", "opened": "", "new": ""}
+    assert indexer.documents()["opened"]["allow_token_document"] == [f"AD:{sid}"]
+    assert indexer.problems()["same"] == ("waiting", "opening: another program has locked it")
+
+    assert indexer.crawl() == {"examined": 3, "changed": 3}
+    indexer.assert_equals_a_fresh_crawl()
+
+
+def test_a_rejected_document_is_named_and_its_old_version_hidden(indexer, share, solr, name):
+    # A string field refuses a value of more than 32,766 bytes.
+    strict = {"name": "strict", "type": "string", "stored": False, "docValues": False}
+    copy = {"source": "content", "dest": "strict"}
+    solr.call(f"{name}/schema", {"add-field": strict, "add-copy-field": copy})
+    paths = set(fill(share, 9))
+    indexer.crawl()
+
+    for path in (*paths, "fresh"):
+        share.write(path, "word " * (10000 if path in ("d0/f4.txt", "fresh") else 1))
+    assert "f4.txt stays hidden" in indexer.command("crawl", status=1).stderr
+    assert indexer.visible() == paths - {"d0/f4.txt"}
+    assert indexer.texts()["d0/f5.txt"] == "word"
+    assert set(indexer.problems()) == {"d0/f4.txt", "fresh"}
+
+    share.write("d0/f4.txt", "short")
+    (share.root / "fresh").unlink()
+    assert indexer.crawl() == {"examined": 9, "changed": 1}
+    indexer.assert_equals_a_fresh_crawl()
+
+
+def test_lost_state_is_rebuilt_and_orphans_go(indexer, share):
+    fill(share, 6)
+    indexer.crawl()
+    shutil.rmtree(indexer.state_dir)
+    (share.root / "d0/f0.txt").unlink()
+
+    assert indexer.crawl() == {"examined": 5, "changed": 5, "deleted": 1}
+    indexer.assert_equals_a_fresh_crawl()
+
+    shutil.rmtree(indexer.state_dir)
+    shutil.rmtree(share.root / "d0")
+    assert indexer.crawl(status=1) == {"held": 5}
+    assert (len(indexer.documents()), indexer.visible()) == (5, set())
+
+
+def test_an_emptied_or_restored_collection_is_repaired(indexer, share, solr, name):
+    fill(share, 4)
+    indexer.crawl()
+    solr.update(name, {"delete": {"query": "*:*"}})
+    assert indexer.crawl() == {"examined": 4, "added": 4}
+
+    backup = shutil.copytree(solr.home / name / "data", solr.home / f"{name}-backup")
+    share.set_acl("d0/f1.txt", [deny(EVERYONE)])
+    indexer.crawl()
+    solr.call("admin/cores", action="UNLOAD", core=name, deleteDataDir="true")
+    backup.rename(solr.home / name / "data")
+    solr.call("admin/cores", action="CREATE", name=name, instanceDir=name)
+
+    assert indexer.crawl() == {"examined": 4, "changed": 1}
+    indexer.assert_equals_a_fresh_crawl()
+
+
+def test_rules_and_a_dry_run(indexer, share):
+    kept = {"a.txt", "Docs/b.TXT", "Docs/Sub/c.md"}
+    unwanted = {"big.txt", "ancient.txt", "d.log", "Docs/Temp/e.txt", "Café/f.txt"}
+    for path in (*kept, *unwanted, "~$lock.docx", "$Recycle.Bin/x.txt", ".snapshot/y.txt"):
+        share.write(path, "x" * (2000 if path == "big.txt" else 1))
+    os.utime(share.root / "ancient.txt", (YEAR_2010, YEAR_2010))
+    assert indexer.crawl("--dry-run") == {"examined": 8, "added": 8, "skipped": 3}
+    assert indexer.documents() == {}
+    assert indexer.crawl() == {"examined": 8, "added": 8, "skipped": 3}
+
+    indexer.settings.update(
+        include="*.txt, docs/sub/",
+        exclude=r"docs\temp, " + unicodedata.normalize("NFD", "CAFÉ/"),
+        max_size="1KB",
+        max_age="365d",
+    )
+    planned = indexer.crawl("--dry-run")
+    assert set(indexer.documents()) == kept | unwanted
+    assert indexer.crawl() == planned == {"examined": 3, "deleted": 5, "skipped": 8}
+    assert set(indexer.documents()) == kept
+    assert indexer.problems()["big.txt"] == ("skipped", "it is larger than max_size")
+    assert indexer.problems()["Docs/Temp"] == ("skipped", r"it matches docs\temp in exclude")
+    indexer.assert_equals_a_fresh_crawl()
+
+
+def test_odd_names_long_paths_loops_and_stubs(deployment, file_server, name, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    share = file_server.add_share(name, NT_ONLY | {"store dos attributes": "yes"})
+    names = ["a#b", "100%", "%41", "a+b c", "a;b", "😀", "e\u0301", "\u00e9", "-x", "a&b=c'"]
+    paths = {f"{each}/{each}.txt" for each in names} | {"/".join(["x" * 99] * 15) + ".txt"}
+    for path in (*paths, "stub"):
+        share.write(path, "text")
+    os.setxattr(share.root / "stub", "user.DOSATTRIB", b"0x1020\0")
+    (share.root / "a#b/up").symlink_to("..")
+    (share.root / "a;b/here").symlink_to(".")
+    indexer = Indexer(deployment, share, url=f"\\\\{file_server.host}\\{name}\\")
+
+    indexer.crawl()
+    assert indexer.texts() == dict.fromkeys(paths, "text") | {"stub": ""}
+    problems = indexer.problems()
+    assert "offline" in problems.pop("stub")[1]
+    loop = ("skipped", "it is a link back to a folder above it")
+    assert problems == {"a#b/up": loop, "a;b/here": loop}
+    assert indexer.crawl() == {"examined": len(paths) + 1, "skipped": 2}
+
+
+def test_dfs_targets_have_their_own_gates(deployment, file_server, domain, share, name):
+    for user in ("ann", "bob"):
+        domain.add_user(f"{name}{user}")
+    root = file_server.add_share(f"{name}-root", NT_ONLY | {"msdfs root": "yes"})
+    unstated = file_server.add_share(f"{name}-unstated")
+    for place, path in ((root, "own"), (share, "sub/linked"), (unstated, "unknown")):
+        place.write(path, path)
+        place.set_acl(path, [allow(EVERYONE)])
+    host = file_server.host
+    for link, targets in {
+        "link": f"{host}\\{name}-gone,{host}\\{name}\\sub",
+        "dead": f"{host}\\{name}-gone",
+        "unstated": f"{host}\\{unstated.name}",
+        "loop": f"{host}\\{root.name}",
+    }.items():
+        (root.root / link).symlink_to(f"msdfs:{targets}")
+    indexer = Indexer(deployment, root)
+    target = {"permissions": "nt", "share_users": f"{domain.name}\\{name}ann"}
+    deployment.sections["share target"] = target | {"url": share.url}
+    deployment.sections["share gone"] = target | {"url": f"{share.url}-gone"}
+
+    indexer.crawl(status=1)
+    problems = indexer.problems()
+    assert set(problems) == {"dead", "unstated", "loop"}, str(problems)
+    deployment.serve()
+    assert deployment.paths(f"{name}ann") == {"own", "link/linked"}
+    assert deployment.paths(f"{name}bob") == {"own"}
+    assert f"{name}-gone" in problems["dead"][1]
+    assert "add a section [share NAME]" in problems["unstated"][1]
+
+    indexer.settings["url"] = f"{root.url}/link"
+    indexer.crawl()
+    assert deployment.paths(f"{name}ann") == {"link/linked"}
+    assert deployment.paths(f"{name}bob") == set()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"replace-field": {"name": "author", "type": "text", "stored": False}}, "not stored"),
+        ({"add-copy-field": {"source": "name", "dest": "author"}}, "dest of a copyField"),
+        ({"delete-field": {"name": "size"}}, "has no field size"),
+        (
+            {
+                "add-field": {
+                    "name": "allow_token_entry",
+                    "type": "string",
+                    "multiValued": True,
+                    "default": "x",
+                }
+            },
+            "has a default",
+        ),
+    ],
+)
+def test_an_unsafe_schema_stops_the_crawl(indexer, share, solr, name, change, cause):
+    share.write("a")
+    solr.call(f"{name}/schema", change)
+    assert cause in indexer.command("crawl", status=1).stderr
+    assert solr.documents(name) == []
+
+
+def test_status_progress_and_dropping(indexer, share, solr, name):
+    fill(share, 3)
+    share.write("~$line\u2028break")
+    indexer.deployment.add_source(share, f"{name}-other")
+    assert indexer.status()["last_complete_pass"] is None
+
+    shown = on_a_terminal(indexer.deployment, "crawl")
+    assert re.search(r"\[[# ]{20}\] \d+ of \d+ files, \d+/s", shown)
+    status = indexer.status()
+    assert (status["files"]["indexed"], status["files"]["skipped"]) == (3, 1)
+    assert status["last_complete_pass"]["ended"].endswith("Z")
+    assert status["permission_age_seconds"] >= 0
+    text = indexer.command("status", name).stdout
+    assert "3 indexed, 1 skipped" in text
+    assert r"~$line\u2028break: it matches ~$* in default_excludes" in text
+
+    del indexer.deployment.sections[f"source {name}"]
+    assert "3 deleted" in indexer.command("drop", name).stdout
+    assert [found["source"] for found in solr.documents(name)] == [f"{name}-other"] * 3
+    assert not (indexer.state_dir / f"{name}.db").exists()
+
+
+def test_state_from_a_newer_version_is_refused(indexer, name):
+    indexer.crawl()
+    state = sqlite3.connect(indexer.state_dir / f"{name}.db")
+    state.execute("PRAGMA user_version = 2")
+    state.close()
+    for command in ("crawl", "status"):
+        assert "comes from a newer Trimgate" in indexer.command(command, status=1).stderr
