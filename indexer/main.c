@@ -45,10 +45,10 @@ static char *describe_commands(void)
 	return g_string_free(text, FALSE);
 }
 
-static const struct command *find_command(const char *name, bool dry_run, GError **error)
+static const struct command *find_command(const char *name, bool has_crawl_option, GError **error)
 {
-	if (dry_run && g_strcmp0(name, "crawl") != 0) {
-		tg_fail(error, TG_ERROR_CONFIG, "only crawl has --dry-run");
+	if (has_crawl_option && g_strcmp0(name, "crawl") != 0) {
+		tg_fail(error, TG_ERROR_CONFIG, "only crawl has --dry-run and --quick");
 		return NULL;
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
@@ -63,13 +63,15 @@ int main(int argc, char **argv)
 {
 	child_run_if_asked(child_roles, argc, argv);
 
-	gboolean json = FALSE, dry_run = FALSE;
+	gboolean json = FALSE, dry_run = FALSE, quick = FALSE;
 	int sample = 1000;
 	g_autofree char *proxy = NULL;
 	const GOptionEntry options[] = {
 		{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as JSON" },
 		{ "dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run,
 		  "With crawl: count what would change, and change nothing" },
+		{ "quick", 0, 0, G_OPTION_ARG_NONE, &quick,
+		  "With crawl: a sweep in place of a full pass" },
 		{ "sample", 0, 0, G_OPTION_ARG_INT, &sample,
 		  "With verify: files to try from each source (1000)", "N" },
 		{ "proxy", 0, 0, G_OPTION_ARG_STRING, &proxy,
@@ -80,14 +82,15 @@ int main(int argc, char **argv)
 	struct tg_usage usage = { "COMMAND [ARGUMENT...]", summary, options };
 	g_autoptr(GError) error = NULL;
 	g_autofree char *path = tg_program_start(&usage, &argc, &argv, &error);
-	const struct command *command = path ? find_command(argv[1], dry_run, &error) : NULL;
+	const struct command *command =
+		path ? find_command(argv[1], dry_run || quick, &error) : NULL;
 	g_autoptr(tg_config) config = command ? tg_config_load(path, &error) : NULL;
 	g_autoptr(indexer_settings) settings =
 		config ? indexer_settings_read(config, &error) : NULL;
 
 	if (settings != NULL)
-		command->run(
-			&(struct invocation){ settings, argv + 2, json, dry_run, sample, proxy },
-			&error);
+		command->run(&(struct invocation){ settings, argv + 2, json, dry_run, sample, proxy,
+						   quick },
+			     &error);
 	return tg_program_finish(error);
 }

@@ -11,6 +11,7 @@ struct admin_call {
 	const struct source_settings *source; /* the one that the path names, or NULL */
 	const tg_form *parameters;	      /* of the query string */
 	const GString *body;
+	const char *path; /* still encoded */
 };
 
 /* Runs on a thread where it may block. The error's code decides the HTTP status. */

@@ -43,7 +43,7 @@ static const struct gauge {
 	{ "permission_age_seconds", "Age of the oldest permission check", permission_age },
 	{ "held_deletions", "Missing files that wait to be confirmed", held_deletions },
 	{ "failed_files", "Files and folders that could not be read or stored", failed_files },
-	{ "source_failing", "1 if no full pass has ended since a pass failed", is_failing },
+	{ "source_failing", "1 if a pass has failed, and none has ended since", is_failing },
 	{ "source_paused", "1 if the source is paused", is_paused },
 };
 

@@ -19,6 +19,8 @@ static bool path_matches(const char *pattern, const char *path, char **source_ou
 {
 	size_t before = strcspn(pattern, "*");
 
+	if (g_str_has_suffix(pattern, "/"))
+		return g_str_has_prefix(path, pattern);
 	if (pattern[before] == '\0' || strncmp(pattern, path, before) != 0)
 		return g_str_equal(pattern, path);
 

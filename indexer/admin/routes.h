@@ -3,8 +3,8 @@
 #include "call.h"
 
 struct admin_route {
-	const char *method;
-	const char *path; /* "*" stands for a source's name */
+	const char *method; /* NULL for any */
+	const char *path;   /* "*" stands for a source's name, and a final "/" for all below */
 	admin_handler handle;
 };
 

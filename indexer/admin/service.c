@@ -72,7 +72,8 @@ static bool exchange_prepare(struct exchange *exchange, const char *source)
 	struct admin_call *call = &exchange->call;
 
 	*call = (struct admin_call){ exchange->crew, NULL, exchange->parameters,
-				     tg_request_body(exchange->request) };
+				     tg_request_body(exchange->request),
+				     tg_request_path(exchange->request) };
 	if (source != NULL &&
 	    (call->source = indexer_settings_source(call->crew->settings, source, NULL)) == NULL)
 		return tg_fail(&exchange->error, TG_ERROR_NOT_FOUND, "there is no source %s",
@@ -100,9 +101,10 @@ static bool is_cross_site(const struct tg_request *request)
 	const char *host = origin != NULL ? strstr(origin, "://") : NULL;
 
 	if (site != NULL)
-		return !g_str_equal(site, "same-origin");
-	return origin != NULL && (host == NULL || g_strcmp0(host + strlen("://"),
-							    tg_request_header(request, "Host")));
+		return !g_str_equal(site, "same-origin") && !g_str_equal(site, "none");
+	return origin != NULL &&
+	       (host == NULL ||
+		g_strcmp0(host + strlen("://"), tg_request_header(request, "Host")) != 0);
 }
 
 static void handle(struct tg_request *request, void *context)
@@ -113,10 +115,11 @@ static void handle(struct tg_request *request, void *context)
 
 	if (route == NULL) {
 		refuse(request, 404, "the indexer does not serve this path; try /api/status");
-	} else if (!g_str_equal(route->method, tg_request_method(request))) {
+	} else if (route->method != NULL &&
+		   !g_str_equal(route->method, tg_request_method(request))) {
 		tg_request_add_header(request, "Allow", route->method);
 		refuse(request, 405, "this path takes another method");
-	} else if (!g_str_equal(route->method, "GET") && is_cross_site(request)) {
+	} else if (g_strcmp0(route->method, "GET") != 0 && is_cross_site(request)) {
 		refuse(request, 403, "another site may not steer the indexer");
 	} else if (g_thread_pool_unprocessed(admin->handlers) >= MAX_WAITING_CALLS) {
 		refuse(request, 429, "too many calls are waiting");

@@ -9,6 +9,7 @@ struct invocation {
 	bool dry_run;
 	int sample;
 	const char *proxy; /* may be NULL */
+	bool quick;
 };
 
 /* The sources that the arguments name, or without any, all of them. */

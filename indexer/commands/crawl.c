@@ -1,8 +1,8 @@
 #include "commands.h"
 #include "meter.h"
 
-#include "crawl/pass.h"
 #include "crawl/report.h"
+#include "source/source.h"
 
 #include <trimgate/error.h>
 #include <trimgate/log.h>
@@ -46,7 +46,7 @@ static bool crawl_source(const struct invocation *invocation, const struct sourc
 		.source = source,
 		.state = state,
 		.host = { show_progress, &meter },
-		.mode = PASS_FULL,
+		.mode = invocation->quick && source->kind->sweeps ? PASS_SWEEP : PASS_FULL,
 		.dry_run = invocation->dry_run,
 	};
 	bool ended = state != NULL && pass_run(&pass, error);

@@ -86,7 +86,6 @@ static void pass_end_round(struct pass *pass)
 	state_set_number(state, FACT_COMPLETE_STARTED, state_number(state, FACT_UNFINISHED_SINCE));
 	state_set_number(state, FACT_COMPLETE_ENDED, g_get_real_time());
 	state_set_number(state, FACT_UNFINISHED_SINCE, 0);
-	state_set_text(state, FACT_ERROR, NULL);
 	/* After a resumption, an orphan may be a file that was passed before it became one. */
 	if (!pass->resumes)
 		documents_move(state, CONDITION_ORPHAN, CONDITION_MISSING, CHORE_HIDE);
@@ -118,8 +117,10 @@ static bool pass_scan(struct pass *pass, GError **error)
 	if (ended && pass->mode == PASS_FULL)
 		pass_end_round(pass);
 	/* While a full pass is unfinished, the size of a loss is not known. */
-	if (ended && state_number(pass->state, FACT_UNFINISHED_SINCE) == 0)
+	if (ended && state_number(pass->state, FACT_UNFINISHED_SINCE) == 0) {
 		ledger_judge_missing(pass->ledger);
+		state_set_text(pass->state, FACT_ERROR, NULL);
+	}
 	if (failure == NULL)
 		return pass_commit(pass, error);
 	/* What was found before the failure still holds, and may be a revocation. */

@@ -17,6 +17,7 @@ struct pass {
 	struct state *state; /* after a pass fails, close it and open it anew */
 	struct pass_host host;
 	enum pass_mode mode;
+	const json_t *request; /* for the kind, from whoever asked for this pass; may be NULL */
 	bool dry_run;
 	bool resumes; /* a full pass that goes on from where the last one stopped */
 

@@ -5,6 +5,7 @@
 #include "state/orders.h"
 #include "window.h"
 
+#include <trimgate/error.h>
 #include <trimgate/log.h>
 
 #include <stdatomic.h>
@@ -18,6 +19,11 @@ enum {
 	WATCH_HEAD_START = 3 * G_TIME_SPAN_SECOND,
 };
 
+struct request {
+	enum pass_mode mode;
+	json_t *details;
+};
+
 struct runner {
 	const struct indexer_settings *settings;
 	const struct source_settings *source;
@@ -26,11 +32,20 @@ struct runner {
 	GAsyncQueue *changes;
 	atomic_bool stopping;
 	atomic_bool missed;
+	atomic_bool busy, aborted;
+	struct request *_Atomic request; /* set only by whoever has set busy */
 
 	/* For the runner's thread alone. */
 	struct state *state;
 	struct schedule schedule;
 };
+
+static void request_free(struct request *request)
+{
+	if (request != NULL)
+		json_decref(request->details);
+	g_free(request);
+}
 
 static void runner_note_change(const char *key, enum suspicion suspicion, void *data)
 {
@@ -107,9 +122,10 @@ static bool runner_goes_on(const struct progress *progress, void *data)
 	struct situation situation = runner_look(runner);
 
 	activity_note(runner->activity, progress);
-	return !runner->stopping && !runner_has(runner, ORDER_PAUSE) &&
-	       !runner_has(runner, ORDER_CONFIRM) && !runner_has(runner, ORDER_REINDEX) &&
-	       schedule_allows(&runner->schedule, &situation, progress->mode);
+	return !runner->stopping && !runner->aborted && !runner_has(runner, ORDER_PAUSE) &&
+	       (runner->request != NULL ||
+		(!runner_has(runner, ORDER_CONFIRM) && !runner_has(runner, ORDER_REINDEX) &&
+		 schedule_allows(&runner->schedule, &situation, progress->mode)));
 }
 
 static void runner_log(const struct runner *runner, const struct pass *pass, int64_t held_before)
@@ -131,12 +147,14 @@ static void runner_log(const struct runner *runner, const struct pass *pass, int
 static bool runner_pass(struct runner *runner, enum pass_mode mode, GError **error)
 {
 	int64_t held = report_count(runner->state, CONDITION_HELD);
+	const struct request *request = runner->request;
 	struct pass pass = {
 		.settings = runner->settings,
 		.source = runner->source,
 		.state = runner->state,
 		.host = { runner_goes_on, runner, runner->changes },
 		.mode = mode,
+		.request = request != NULL ? request->details : NULL,
 		.resumes = runner->schedule.unfinished,
 	};
 
@@ -148,13 +166,33 @@ static bool runner_pass(struct runner *runner, enum pass_mode mode, GError **err
 	if (!done)
 		return false;
 	runner_log(runner, &pass, held);
-	if (!pass.interrupted)
+	if (!pass.interrupted || runner->aborted)
 		schedule_ended(&runner->schedule, mode,
 			       report_count(runner->state, CONDITION_WAITING) > 0,
 			       g_get_monotonic_time());
 	if (pass.needs_full_pass)
 		schedule_rescan(&runner->schedule);
 	return true;
+}
+
+static bool runner_open(struct runner *runner, GError **error)
+{
+	runner->state = state_open(runner->settings->state_dir, runner->source->name, error);
+	if (runner->state != NULL)
+		runner->schedule.unfinished =
+			state_number(runner->state, FACT_UNFINISHED_SINCE) != 0;
+	return runner->state != NULL;
+}
+
+/* The caller has set busy. */
+static bool runner_work(struct runner *runner, enum pass_mode mode, GError **error)
+{
+	bool done = (runner->state != NULL || runner_open(runner, error)) &&
+		    runner_pass(runner, mode, error);
+
+	request_free(atomic_exchange(&runner->request, NULL));
+	runner->aborted = runner->busy = false;
+	return done;
 }
 
 /* An order is withdrawn only once it is done. */
@@ -179,15 +217,6 @@ static bool runner_reindex(struct runner *runner, GError **error)
 	return state_commit(runner->state, error) && runner_withdraw(runner, ORDER_REINDEX, error);
 }
 
-static bool runner_open(struct runner *runner, GError **error)
-{
-	runner->state = state_open(runner->settings->state_dir, runner->source->name, error);
-	if (runner->state != NULL)
-		runner->schedule.unfinished =
-			state_number(runner->state, FACT_UNFINISHED_SINCE) != 0;
-	return runner->state != NULL;
-}
-
 static bool runner_step(struct runner *runner, GError **error)
 {
 	struct situation situation = runner_look(runner);
@@ -195,14 +224,18 @@ static bool runner_step(struct runner *runner, GError **error)
 	enum pass_mode mode;
 
 	activity_note(runner->activity, NULL);
+	if (runner->request != NULL)
+		return runner_work(runner, runner->request->mode, error);
 	if (!rests && runner->state == NULL)
 		return runner_open(runner, error);
 	if (!rests && runner_has(runner, ORDER_CONFIRM))
 		return runner_confirm(runner, error);
 	if (!rests && runner_has(runner, ORDER_REINDEX))
 		return runner_reindex(runner, error);
-	if (!runner_has(runner, ORDER_PAUSE) && schedule_due(&runner->schedule, &situation, &mode))
-		return runner_pass(runner, mode, error);
+	if (!runner_has(runner, ORDER_PAUSE) &&
+	    schedule_due(&runner->schedule, &situation, &mode) &&
+	    !atomic_exchange(&runner->busy, true))
+		return runner_work(runner, mode, error);
 	g_usleep(IDLE_STEP);
 	return true;
 }
@@ -256,9 +289,33 @@ void runner_wait(struct runner *runner)
 
 void runner_free(struct runner *runner)
 {
+	request_free(runner->request);
 	g_async_queue_unref(runner->changes);
 	activity_free(runner->activity);
 	g_free(runner);
+}
+
+bool runner_request(struct runner *runner, enum pass_mode mode, const json_t *request,
+		    GError **error)
+{
+	if (runner_has(runner, ORDER_PAUSE))
+		return tg_fail(error, TG_ERROR_BUSY, "source %s is paused", runner->source->name);
+	if (atomic_exchange(&runner->busy, true))
+		return tg_fail(error, TG_ERROR_BUSY, "source %s is busy", runner->source->name);
+	runner->aborted = false;
+	runner->request = g_memdup2(&(struct request){ mode, json_deep_copy(request) },
+				    sizeof(struct request));
+	return true;
+}
+
+void runner_abort(struct runner *runner)
+{
+	runner->aborted = runner->busy;
+}
+
+bool runner_is_busy(struct runner *runner)
+{
+	return runner->busy;
 }
 
 struct activity *runner_activity(const struct runner *runner)

@@ -13,7 +13,8 @@ struct gates {
 
 struct scan {
 	const struct share_settings *settings;
-	struct state *state;
+	struct pass *pass;
+	struct reader_recipe reader;
 	struct dfs *dfs;
 	GHashTable *gates; /* by volume */
 };
@@ -32,12 +33,15 @@ static struct gates *gates_open(struct scan *scan, const char *volume)
 	struct gates *gates = g_new0(struct gates, 1);
 	g_autoptr(location) place = location_parse(volume, NULL);
 	const struct share *share = share_settings_find(scan->settings, place, &gates->failure);
-	g_autofree char *memory = share_memory(scan->state, place);
+	g_autofree char *memory = share_memory(scan->pass->state, place);
 
-	if (share != NULL)
+	/* The walk has tried the source's own share. A server may describe one that it lacks. */
+	if (share == &scan->settings->own ||
+	    (share != NULL &&
+	     reader_probe(&scan->reader, &scan->pass->settings->extract, volume, &gates->failure)))
 		gates->access = access_open(&share->smb, &share->access, memory, &gates->failure);
 	if (gates->access != NULL)
-		share_remember(scan->state, place, access_memory(gates->access));
+		share_remember(scan->pass->state, place, access_memory(gates->access));
 	return gates;
 }
 
@@ -106,11 +110,11 @@ bool share_scan(struct pass *pass, GError **error)
 	const struct share_settings *settings = pass->source->own;
 	g_autoptr(GHashTable) gates =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, gates_free);
-	struct scan scan = { settings, pass->state, .gates = gates };
+	struct scan scan = { settings, pass, share_reader_recipe(settings), .gates = gates };
 	g_autofree char *home = location_unc(settings->root, "");
 	struct tree tree = {
 		.settings = &settings->tree,
-		.reader = share_reader_recipe(settings),
+		.reader = scan.reader,
 		.home = home,
 		.self = &scan,
 		.locate = scan_locate,

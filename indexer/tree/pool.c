@@ -145,6 +145,16 @@ bool pool_probe(struct pool *pool, const char *volume, GError **error)
 	return true;
 }
 
+bool reader_probe(const struct reader_recipe *recipe, const struct extract_settings *extract,
+		  const char *volume, GError **error)
+{
+	struct pool *pool = pool_new(recipe, extract, 1, &(struct pool_listener){ 0 });
+	bool opens = pool_probe(pool, volume, error);
+
+	pool_free(pool, NULL);
+	return opens;
+}
+
 /* Prefers an idle worker, then a new one, then one that is about to be idle. -1 if none. */
 static int pool_choose(const struct pool *pool)
 {

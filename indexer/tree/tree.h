@@ -28,6 +28,10 @@ struct reader_recipe {
 	int64_t timeout;	       /* of one call to a volume */
 };
 
+/* Whether a reader can open the volume. */
+bool reader_probe(const struct reader_recipe *recipe, const struct extract_settings *extract,
+		  const char *volume, GError **error);
+
 /* A source with folders, for the length of one pass. The functions get self. */
 struct tree {
 	const struct tree_settings *settings;
