@@ -1,7 +1,14 @@
 trimgate_program(indexer
 	dcerpc
+	gmime-3.0
 	krb5
+	libgsf-1
+	libmagic
+	libseccomp
+	libxml-2.0
+	libzip
 	ndr_standard
+	poppler-glib
 	samba-credentials
 	samba-hostconfig
 	samba-util
@@ -9,4 +16,6 @@ trimgate_program(indexer
 	sqlite3
 	talloc
 	tevent
+	uchardet
+	zlib
 )

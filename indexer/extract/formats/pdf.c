@@ -1,0 +1,140 @@
+#include "formats.h"
+
+#include <poppler.h>
+
+enum {
+	MAX_OUTLINE_DEPTH = 32
+};
+
+static PopplerDocument *document_open(struct span bytes, GError **error)
+{
+	g_autoptr(GBytes) borrowed = g_bytes_new_static(bytes.data, bytes.size);
+
+	return poppler_document_new_from_bytes(borrowed, NULL, error);
+}
+
+/* Poppler builds its tables for the first open document, and drops them with the last. */
+void pdf_prepare(void)
+{
+	static const char blank[] = "%PDF-1.4\n"
+				    "1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
+				    "2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj\n"
+				    "3 0 obj<</Type/Page/Parent 2 0 R>>endobj\n"
+				    "trailer<</Root 1 0 R>>\n";
+	static PopplerDocument *kept_open __attribute__((used));
+
+	kept_open = document_open(span_of_text(blank), NULL);
+}
+
+static void take_line(struct parse *parse, char *text)
+{
+	parse_add_line(parse, text);
+	g_free(text);
+}
+
+struct download {
+	struct parse *parse;
+	GString *content;
+};
+
+static gboolean collect(const char *bytes, gsize size, void *context, G_GNUC_UNUSED GError **error)
+{
+	struct download *download = context;
+
+	if (download->content->len + size > (size_t)download->parse->settings->max_file_size) {
+		parse_note_gap(download->parse, GAP_PART_SIZE);
+		return FALSE;
+	}
+	g_string_append_len(download->content, bytes, size);
+	return parse_inflate(download->parse, size);
+}
+
+static void read_attachment(void *item, void *parse)
+{
+	PopplerAttachment *attachment = item;
+	g_autoptr(GString) content = g_string_new(NULL);
+
+	if (attachment != NULL && poppler_attachment_save_to_callback(
+					  attachment, collect, &(struct download){ parse, content }, NULL))
+		file_read_inner(parse, attachment->name, span_of(content->str, content->len));
+}
+
+/* The values of form fields need no such care: they are drawn with the page. */
+static void read_annotations(struct parse *parse, PopplerPage *page)
+{
+	GList *mappings = poppler_page_get_annot_mapping(page);
+
+	for (GList *item = mappings; item != NULL; item = item->next) {
+		PopplerAnnot *annotation = ((PopplerAnnotMapping *)item->data)->annot;
+
+		take_line(parse, poppler_annot_get_contents(annotation));
+		if (POPPLER_IS_ANNOT_MARKUP(annotation))
+			take_line(parse,
+				  poppler_annot_markup_get_label(POPPLER_ANNOT_MARKUP(annotation)));
+		if (POPPLER_IS_ANNOT_FILE_ATTACHMENT(annotation)) {
+			g_autoptr(GObject) attachment =
+				(GObject *)poppler_annot_file_attachment_get_attachment(
+					POPPLER_ANNOT_FILE_ATTACHMENT(annotation));
+
+			read_attachment(attachment, parse);
+		}
+	}
+	poppler_page_free_annot_mapping(mappings);
+}
+
+/* Frees the iterator, which may be NULL. */
+static void read_outline(struct parse *parse, PopplerIndexIter *entries, int depth)
+{
+	if (entries == NULL)
+		return;
+	do {
+		PopplerAction *action = poppler_index_iter_get_action(entries);
+
+		parse_add_line(parse, action != NULL ? action->any.title : NULL);
+		poppler_action_free(action);
+		if (depth < MAX_OUTLINE_DEPTH)
+			read_outline(parse, poppler_index_iter_get_child(entries), depth + 1);
+	} while (!parse_is_over(parse) && poppler_index_iter_next(entries));
+	poppler_index_iter_free(entries);
+}
+
+static void read_pages(struct parse *parse, PopplerDocument *document)
+{
+	int count = poppler_document_get_n_pages(document);
+
+	for (int i = 0; i < count && !parse_is_over(parse); i++) {
+		g_autoptr(PopplerPage) page = poppler_document_get_page(document, i);
+
+		if (page == NULL) {
+			parse_note_gap(parse, GAP_DAMAGED);
+			return;
+		}
+		take_line(parse, poppler_page_get_text(page));
+		read_annotations(parse, page);
+	}
+}
+
+void pdf_read(struct parse *parse, struct span bytes)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(PopplerDocument) document = document_open(bytes, &error);
+
+	parse_begin(parse, PARSER_PDF, "application/pdf");
+	if (document == NULL) {
+		bool is_encrypted = g_error_matches(error, POPPLER_ERROR, POPPLER_ERROR_ENCRYPTED);
+
+		parse_note_gap(parse, is_encrypted ? GAP_ENCRYPTED : GAP_DAMAGED);
+		return;
+	}
+
+	g_autofree char *title = poppler_document_get_title(document);
+	g_autofree char *author = poppler_document_get_author(document);
+	GList *attachments = poppler_document_get_attachments(document);
+
+	parse_set_title(parse, title);
+	parse_set_author(parse, author);
+	read_pages(parse, document);
+	read_outline(parse, poppler_index_iter_new(document), 0);
+	g_list_foreach(attachments, read_attachment, parse);
+	g_list_free_full(attachments, g_object_unref);
+}
