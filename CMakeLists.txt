@@ -46,8 +46,6 @@ endfunction()
 add_subdirectory(common)
 add_subdirectory(authority)
 add_subdirectory(indexer)
-# Samba's pkg-config files leave this one out.
-target_link_libraries(indexer PUBLIC samba-errors)
 add_subdirectory(proxy)
 
 if(TRIMGATE_UNIT_TESTS)

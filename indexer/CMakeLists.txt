@@ -19,3 +19,5 @@ trimgate_program(indexer
 	uchardet
 	zlib
 )
+# Samba's pkg-config files leave this one out.
+target_link_libraries(indexer PUBLIC samba-errors)

@@ -1,5 +1,6 @@
 <!-- The fields that the indexer fills, in the types of Solr's default schema. -->
 <field name="source" type="string" stored="true" multiValued="false"/>
+<field name="record_id" type="string" stored="true" multiValued="false"/>
 <field name="url" type="string" stored="true" multiValued="false"/>
 <field name="path" type="string" stored="true" multiValued="false"/>
 <field name="folder" type="string" stored="true" multiValued="false"/>

@@ -84,14 +84,13 @@ static void read_answer(json_t *answer, const struct extract_settings *settings,
 			continue;
 		parse_set_title(parse, first_value(value, "dc:title"));
 		parse_set_author(parse, first_value(value, "dc:creator"));
-		parse_set_type(parse, first_value(value, "Content-Type"));
 	}
 	parse_finish(parse);
 	outcome->gaps |= parse->outcome.gaps;
-	parse_set_type(parse, found->content_type);
+	char *content_type = g_steal_pointer(&found->content_type);
+
 	extraction_clear(found);
-	if (parse->content_type != NULL)
-		found->content_type = g_strndup(parse->content_type, strcspn(parse->content_type, ";"));
+	found->content_type = content_type;
 	found->title = g_steal_pointer(&parse->title);
 	found->author = g_steal_pointer(&parse->author);
 	found->text = parse->text->len > 0 ? g_strdup(parse->text->str) : NULL;

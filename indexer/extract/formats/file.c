@@ -16,10 +16,12 @@ enum {
 };
 
 #define MARKUP_START "\\A(?:\\x{FEFF})?\\s*+"
-#define HTML_PATTERN                                                                               \
-	MARKUP_START "(?:<\\?[^>]*>\\s*|<!--.*?-->\\s*)*+"                                         \
-		     "<(?:!doctype\\s+html|html|head|body|title|meta|script|style|link|div|table|" \
-		     "h[1-6]|p|a|br|font|span|ul|center)[\\s>/]"
+#define COMMENTS "(?:<!--.*?-->\\s*)*+"
+/* After an XML declaration, a root such as "table" is no sign of HTML. */
+#define HTML_PATTERN \
+	MARKUP_START "(?:(?:<\\?[^>]*>\\s*)*" COMMENTS "<(?:!doctype\\s+)?html|" COMMENTS \
+		     "<(?:head|body|title|meta|script|style|link|div|table|h[1-6]|p|a|br|font|" \
+		     "span|ul|center))[\\s>/]"
 #define HEADER_LINES "(?:[!-9;-~]+:.*+\\n|[ \\t].*+\\n)*?"
 /* Header lines from the start, among them a sender and one that a typed memo would not have. */
 #define MAIL_PATTERN                                                                               \

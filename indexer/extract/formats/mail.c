@@ -71,7 +71,7 @@ static void read_object(struct parse *parse, GMimeObject *object)
 
 static void read_message(struct parse *parse, GMimeMessage *message)
 {
-	static const char *const shown[] = { "From", "To", "Cc", "Bcc" };
+	static const char *const shown[] = { "Subject", "From", "To", "Cc", "Bcc" };
 	InternetAddressList *senders = g_mime_message_get_from(message);
 
 	parse_set_title(parse, g_mime_message_get_subject(message));

@@ -155,6 +155,7 @@ void msg_read(struct parse *parse, storage *folder)
 	parse_begin(parse, PARSER_MSG, "application/vnd.ms-outlook");
 	parse_set_title(parse, subject);
 	parse_set_author(parse, sender);
+	parse_add_line(parse, subject);
 	parse_add_line(parse, sender);
 	if (!add_text(&msg, folder, SENDER_SMTP_ADDRESS))
 		add_text(&msg, folder, SENDER_ADDRESS);

@@ -2,6 +2,9 @@
 
 #include <poppler.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopplerDocument, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopplerPage, g_object_unref)
+
 enum {
 	MAX_OUTLINE_DEPTH = 32
 };
@@ -59,7 +62,22 @@ static void read_attachment(void *item, void *parse)
 		file_read_inner(parse, attachment->name, span_of(content->str, content->len));
 }
 
-/* The values of form fields need no such care: they are drawn with the page. */
+static void read_form_fields(struct parse *parse, PopplerPage *page)
+{
+	GList *mappings = poppler_page_get_form_field_mapping(page);
+
+	for (GList *item = mappings; item != NULL; item = item->next) {
+		PopplerFormField *field = ((PopplerFormFieldMapping *)item->data)->field;
+		PopplerFormFieldType type = poppler_form_field_get_field_type(field);
+
+		if (type == POPPLER_FORM_FIELD_TEXT && !poppler_form_field_text_is_password(field))
+			take_line(parse, poppler_form_field_text_get_text(field));
+		else if (type == POPPLER_FORM_FIELD_CHOICE)
+			take_line(parse, poppler_form_field_choice_get_text(field));
+	}
+	poppler_page_free_form_field_mapping(mappings);
+}
+
 static void read_annotations(struct parse *parse, PopplerPage *page)
 {
 	GList *mappings = poppler_page_get_annot_mapping(page);
@@ -98,6 +116,47 @@ static void read_outline(struct parse *parse, PopplerIndexIter *entries, int dep
 	poppler_index_iter_free(entries);
 }
 
+static bool are_apart(const PopplerRectangle *a, const PopplerRectangle *b)
+{
+	double across = MAX(MIN(b->x1, b->x2) - MAX(a->x1, a->x2), MIN(a->x1, a->x2) - MAX(b->x1, b->x2));
+	double down = MAX(MIN(b->y1, b->y2) - MAX(a->y1, a->y2), MIN(a->y1, a->y2) - MAX(b->y1, b->y2));
+
+	return MAX(across, down) > MAX(ABS(a->x2 - a->x1), ABS(a->y2 - a->y1)) / 2;
+}
+
+/* Poppler puts no space between the cells of a table's row, but it tells where each character is. */
+static void read_text(struct parse *parse, PopplerPage *page)
+{
+	g_autofree char *text = poppler_page_get_text(page);
+	g_autofree PopplerRectangle *boxes = NULL;
+	struct span rest = span_of_text(text);
+	guint count = 0;
+
+	if (rest.size == 0 || !poppler_page_get_text_layout(page, &boxes, &count) ||
+	    count != g_utf8_strlen(text, -1))
+		count = 0;
+	for (size_t i = 0; i + 1 < count && rest.size > 0; i++) {
+		parse_add(parse, span_take(&rest, g_utf8_skip[*rest.data]));
+		if (are_apart(&boxes[i], &boxes[i + 1]))
+			parse_add_unit(parse, ' ');
+	}
+	parse_add(parse, rest);
+	parse_add_unit(parse, '\n');
+}
+
+static void read_links(struct parse *parse, PopplerPage *page)
+{
+	GList *mappings = poppler_page_get_link_mapping(page);
+
+	for (GList *item = mappings; item != NULL; item = item->next) {
+		const PopplerAction *action = ((PopplerLinkMapping *)item->data)->action;
+
+		if (action != NULL && action->type == POPPLER_ACTION_URI)
+			parse_add_line(parse, action->uri.uri);
+	}
+	poppler_page_free_link_mapping(mappings);
+}
+
 static void read_pages(struct parse *parse, PopplerDocument *document)
 {
 	int count = poppler_document_get_n_pages(document);
@@ -109,8 +168,10 @@ static void read_pages(struct parse *parse, PopplerDocument *document)
 			parse_note_gap(parse, GAP_DAMAGED);
 			return;
 		}
-		take_line(parse, poppler_page_get_text(page));
+		read_text(parse, page);
+		read_links(parse, page);
 		read_annotations(parse, page);
+		read_form_fields(parse, page);
 	}
 }
 

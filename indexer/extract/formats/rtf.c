@@ -140,7 +140,9 @@ static void obey(struct rtf *rtf, const struct rtf_word *word, int number)
 		add_unit(rtf, word->value);
 		break;
 	case DESTINATION:
-		group->destination = group->destination == TO_NOWHERE ? TO_NOWHERE : word->value;
+		if (group->destination != TO_NOWHERE &&
+		    (group->destination != TO_UNICODE || word->value == TO_TEXT))
+			group->destination = word->value;
 		break;
 	case PARAGRAPHS:
 		add_unit(rtf, '\n');

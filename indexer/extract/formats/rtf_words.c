@@ -63,7 +63,7 @@ static const struct rtf_word words[] = {
 	{ "u", UNICODE },
 	{ "uc", UNICODE_SKIP },
 	{ "ud", DESTINATION, TO_TEXT },
-	{ "upr", DESTINATION, TO_INFO },
+	{ "upr", DESTINATION, TO_UNICODE },
 };
 
 static const uint16_t charset_code_pages[256] = {

@@ -9,6 +9,7 @@ enum destination {
 	TO_TEXT,
 	TO_NOWHERE, /* nor do those of any group inside it */
 	TO_INFO,    /* nowhere, but for the groups inside it */
+	TO_UNICODE, /* nowhere, but for the Unicode half of a pair of groups */
 	TO_FONTS,
 	TO_TITLE,
 	TO_AUTHOR,

@@ -1,0 +1,1 @@
+"""Small documents of each format, made from their specifications."""
