@@ -1,4 +1,5 @@
 #include "commands/commands.h"
+#include "commands/extract.h"
 #include "extract/extractor.h"
 #include "smb/server.h"
 #include "source/share.h"
@@ -22,6 +23,7 @@ static const struct command {
 	{ "confirm", "SOURCE", "Delete the missing files that are held", command_confirm },
 	{ "reindex", "SOURCE", "Read every file of a source anew", command_reindex },
 	{ "drop", "SOURCE", "Delete a source's documents and state", command_drop },
+	{ "extract", "FILE...", "Print what would be indexed for local files", command_extract },
 };
 
 static const struct child_role *const child_roles[] = {

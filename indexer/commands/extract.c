@@ -43,10 +43,10 @@ static void print_safely(const char *text)
 static void print_extraction(const char *path, const struct extraction *found, bool as_json)
 {
 	g_autofree char *file = g_utf8_make_valid(path, -1);
-	g_autoptr(json_t) fields =
-		json_pack("{ss ss* ss* ss* ss* ss ss*}", "file", file, "content_type",
-			  found->content_type, "title", found->title, "author", found->author,
-			  "problem", found->problem, "recipe", found->recipe, "content", found->text);
+	g_autoptr(json_t) fields = json_pack(
+		"{ss ss* ss* ss* ss* ss ss*}", "file", file, "content_type", found->content_type,
+		"title", found->title, "author", found->author, "problem", found->problem, "recipe",
+		found->recipe, "content", found->text);
 	const char *name;
 	json_t *value;
 
@@ -55,7 +55,7 @@ static void print_extraction(const char *path, const struct extraction *found, b
 		putchar('\n');
 		return;
 	}
-	json_object_foreach(fields, name, value) {
+	json_object_foreach (fields, name, value) {
 		printf("%s:%c", name, g_str_equal(name, "content") ? '\n' : ' ');
 		print_safely(json_string_value(value));
 	}

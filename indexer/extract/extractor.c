@@ -112,6 +112,7 @@ static bool ask_child(struct extractor *extractor, int fd, struct extraction *fo
 	if (service_send_file(child_fd(child), fd) &&
 	    !answers_in_time(child, settings->extract_timeout)) {
 		outcome->gaps = OUTCOME_BIT(GAP_TIMEOUT);
+		child_give_up(child);
 		return true;
 	}
 

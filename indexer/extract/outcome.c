@@ -9,14 +9,11 @@ struct ingredient {
 
 /* Raise a version when its parser finds more, and the files that it read are read again. */
 static const struct ingredient parsers[PARSER_COUNT] = {
-	[PARSER_TEXT] = { "text", 1 }, [PARSER_HTML] = { "html", 1 },
-	[PARSER_XML] = { "xml", 1 },   [PARSER_MAIL] = { "mail", 1 },
-	[PARSER_PDF] = { "pdf", 1 },   [PARSER_RTF] = { "rtf", 1 },
-	[PARSER_ZIP] = { "zip", 1 },   [PARSER_OOXML] = { "ooxml", 1 },
-	[PARSER_ODF] = { "odf", 1 },   [PARSER_EPUB] = { "epub", 1 },
-	[PARSER_OLE] = { "ole", 1 },   [PARSER_DOC] = { "doc", 1 },
-	[PARSER_XLS] = { "xls", 1 },   [PARSER_PPT] = { "ppt", 1 },
-	[PARSER_MSG] = { "msg", 1 },
+	[PARSER_TEXT] = { "text", 1 }, [PARSER_HTML] = { "html", 1 },	[PARSER_XML] = { "xml", 1 },
+	[PARSER_MAIL] = { "mail", 1 }, [PARSER_PDF] = { "pdf", 1 },	[PARSER_RTF] = { "rtf", 1 },
+	[PARSER_ZIP] = { "zip", 1 },   [PARSER_OOXML] = { "ooxml", 1 }, [PARSER_ODF] = { "odf", 1 },
+	[PARSER_EPUB] = { "epub", 1 }, [PARSER_OLE] = { "ole", 1 },	[PARSER_DOC] = { "doc", 1 },
+	[PARSER_XLS] = { "xls", 1 },   [PARSER_PPT] = { "ppt", 1 },	[PARSER_MSG] = { "msg", 1 },
 };
 
 static const char *const problems[GAP_COUNT] = {

@@ -20,14 +20,18 @@
 
 /* These reach nothing but the process itself and the descriptors that it holds. */
 static const int harmless_calls[] = {
-	SCMP_SYS(brk),		SCMP_SYS(clock_gettime),  SCMP_SYS(close),
-	SCMP_SYS(exit),		SCMP_SYS(exit_group),	  SCMP_SYS(fstat),
-	SCMP_SYS(futex),	SCMP_SYS(getpid),	  SCMP_SYS(getrandom),
-	SCMP_SYS(gettid),	SCMP_SYS(gettimeofday),	  SCMP_SYS(lseek),
-	SCMP_SYS(mprotect),	SCMP_SYS(mremap),	  SCMP_SYS(munmap),
-	SCMP_SYS(pread64),	SCMP_SYS(read),		  SCMP_SYS(recvfrom),
-	SCMP_SYS(recvmsg),	SCMP_SYS(restart_syscall), SCMP_SYS(rt_sigaction),
-	SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn), SCMP_SYS(sched_yield),
+	SCMP_SYS(brk),		SCMP_SYS(clock_gettime),
+	SCMP_SYS(close),	SCMP_SYS(exit),
+	SCMP_SYS(exit_group),	SCMP_SYS(fstat),
+	SCMP_SYS(futex),	SCMP_SYS(getpid),
+	SCMP_SYS(getrandom),	SCMP_SYS(gettid),
+	SCMP_SYS(gettimeofday), SCMP_SYS(lseek),
+	SCMP_SYS(mprotect),	SCMP_SYS(mremap),
+	SCMP_SYS(munmap),	SCMP_SYS(pread64),
+	SCMP_SYS(read),		SCMP_SYS(recvfrom),
+	SCMP_SYS(recvmsg),	SCMP_SYS(restart_syscall),
+	SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask),
+	SCMP_SYS(rt_sigreturn), SCMP_SYS(sched_yield),
 	SCMP_SYS(sigaltstack),	SCMP_SYS(time),
 };
 
@@ -67,7 +71,8 @@ static bool limit_resources(int64_t memory, GError **error)
 
 	getrlimit(RLIMIT_DATA, &data);
 	data.rlim_cur = data.rlim_max = MIN(data.rlim_max, mapped + memory);
-	if (setrlimit(RLIMIT_DATA, &data) != 0 || setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 }) != 0)
+	if (setrlimit(RLIMIT_DATA, &data) != 0 ||
+	    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 }) != 0)
 		return fail(error, "setrlimit", errno);
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) != 0 ||
 	    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
@@ -132,7 +137,8 @@ static bool filter_calls(int channel, bool may_open, GError **error)
 	int result = filter != NULL ? allow_calls(filter, channel, may_open) : -ENOSYS;
 
 	if (result == 0)
-		result = seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1) ?: seccomp_load(filter);
+		result = seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1)
+				 ?: seccomp_load(filter);
 	seccomp_release(filter);
 	return result == 0 || fail(error, "seccomp", -result);
 }

@@ -50,9 +50,10 @@ static void post(const struct extract_settings *settings, GBytes *file, struct e
 	struct tg_peer peer = { .name = "Solr Cell",
 				.url = settings->solr_cell_url,
 				.timeout = settings->extract_timeout };
-	struct tg_call call = {
-		.peer = &peer, .path = HANDLER, .content_type = "application/octet-stream", .body = file
-	};
+	struct tg_call call = { .peer = &peer,
+				.path = HANDLER,
+				.content_type = "application/octet-stream",
+				.body = file };
 
 	exchange->loop = tg_loop_new();
 
@@ -77,9 +78,10 @@ static void read_answer(json_t *answer, const struct extract_settings *settings,
 	const char *key;
 	json_t *value;
 
-	json_object_foreach(answer, key, value) {
+	json_object_foreach (answer, key, value) {
 		if (json_is_string(value))
-			parse_add(parse, span_of(json_string_value(value), json_string_length(value)));
+			parse_add(parse,
+				  span_of(json_string_value(value), json_string_length(value)));
 		if (!g_str_has_suffix(key, "_metadata"))
 			continue;
 		parse_set_title(parse, first_value(value, "dc:title"));
@@ -106,8 +108,9 @@ bool solr_cell_extract(const struct extract_settings *settings, int fd, struct e
 
 	g_autoptr(GBytes) file = g_mapped_file_get_bytes(mapping);
 	g_autoptr(GString) text = g_string_new(NULL);
-	struct exchange exchange = { .answer = text,
-				     .limit = ANSWER_FACTOR * settings->max_text_size + METADATA_SIZE };
+	struct exchange exchange = {
+		.answer = text, .limit = ANSWER_FACTOR * settings->max_text_size + METADATA_SIZE
+	};
 	int64_t deadline = g_get_monotonic_time() + settings->extract_timeout;
 
 	post(settings, file, &exchange);
@@ -125,9 +128,10 @@ bool solr_cell_extract(const struct extract_settings *settings, int fd, struct e
 	else if (cause != NULL)
 		return tg_fail(error, TG_ERROR_UNAVAILABLE, "%s", cause->message);
 	else
-		return tg_fail(error, TG_ERROR_UNAVAILABLE,
-			       "Solr Cell at %s answered %u; solr_cell_url must name a collection with "
-			       "the handler /update/extract",
-			       settings->solr_cell_url, exchange.status);
+		return tg_fail(
+			error, TG_ERROR_UNAVAILABLE,
+			"Solr Cell at %s answered %u; solr_cell_url must name a collection with "
+			"the handler /update/extract",
+			settings->solr_cell_url, exchange.status);
 	return true;
 }

@@ -34,8 +34,8 @@ static void read_number_format(struct parse *parse, struct span bytes)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static void (*const readers[])(struct parse *, struct span) = {
-		file_read, read_doc, xls_read_stream, read_ppt, rtf_read, rtf_read_compressed,
-		ole_read_packaged, read_number_format,
+		file_read,	     read_doc,		xls_read_stream,    read_ppt, rtf_read,
+		rtf_read_compressed, ole_read_packaged, read_number_format,
 	};
 	static const struct extract_settings settings = { .max_file_size = 1 << 20,
 							  .max_text_size = 1 << 16,

@@ -6,9 +6,9 @@ import statistics
 
 import pytest
 
+from lab.documents.compound import compound
 from lab.documents.modern import pdf
 from lab.documents.samples import AUTHOR, SAMPLES, TITLE, workbook
-from lab.documents.compound import compound
 from lab.extraction import Extraction
 from lab.process import TOP
 

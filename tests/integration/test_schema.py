@@ -54,7 +54,7 @@ def test_trims_hides_tokens_and_keeps_text(each_solr, domain, share, name, creat
     assert not [field for field in before if "token" in field]
 
     each_solr.update(name, [{"id": before["id"], "allow_token_parent": {"set": ["AD:other"]}}])
-    [after] = each_solr.documents(name, q="content:lighthouse", fq="allow_token_parent:AD*")
+    [after] = each_solr.documents(name, q="content:lighthouse", fq='allow_token_parent:"AD:other"')
     assert after | {"_version_": 0} == before | {"_version_": 0}
     # Solr drops the token fields that an update leaves out, which must hide the document.
     assert deployment.paths(name) == set()
@@ -93,7 +93,10 @@ def ids(answer):
 @pytest.mark.parametrize(
     ("wanted", "queries"),
     [
-        ("sheet", ["budget", "FINAL", "q3", "xlsx", "Q3_budget-final.xlsx", '"q3 budget"', "budg*"]),
+        (
+            "sheet",
+            ["budget", "FINAL", "q3", "xlsx", "Q3_budget-final.xlsx", '"q3 budget"', "budg*"],
+        ),
         ("camel", ["report", "annual", "2024", "annualreport2024"]),
         ("decomposed", ["resume", "Résumé", "RÉSU*", "ガイド"]),
         ("accents", ["ecole", "MULLER", "Mu\u0308ller", "strasse", "ΕΛΛΑΔΑ", "елка", "finance"]),
@@ -102,7 +105,9 @@ def ids(answer):
     ],
 )
 def test_finds_words_as_people_type_them(search, wanted, queries):
-    assert {query: ids(search(q=query, sow="true")) for query in queries} == dict.fromkeys(queries, [wanted])
+    assert {query: ids(search(q=query, sow="true")) for query in queries} == dict.fromkeys(
+        queries, [wanted]
+    )
 
 
 def test_names_and_titles_rank_above_body_text(search):

@@ -45,7 +45,7 @@ struct doc {
 	struct parse *parse;
 	struct span document;
 	unsigned word6_code_page; /* 0 from Word 97 on */
-	uint64_t fields;	  /* a stack of bits: whether each open field is in its instructions */
+	uint64_t fields; /* a stack of bits: whether each open field is in its instructions */
 };
 
 static void add_unit(struct doc *doc, gunichar2 unit)
@@ -159,7 +159,8 @@ void doc_read(struct parse *parse, storage *folder)
 {
 	g_autoptr(GBytes) document = storage_load(folder, "WordDocument");
 	uint16_t flags = span_number_at(span_of_bytes(document), FIB_FLAGS, 2);
-	g_autoptr(GBytes) table = storage_load(folder, flags & FLAG_SECOND_TABLE ? "1Table" : "0Table");
+	g_autoptr(GBytes) table =
+		storage_load(folder, flags & FLAG_SECOND_TABLE ? "1Table" : "0Table");
 	g_autoptr(storage) objects = storage_child(folder, "ObjectPool");
 
 	doc_read_streams(parse, span_of_bytes(document), span_of_bytes(table));

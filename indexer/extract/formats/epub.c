@@ -51,7 +51,8 @@ static void read_chapters(struct parse *parse, struct package *package, struct b
 void epub_read(struct parse *parse, struct package *package)
 {
 	static const struct xml_handler handler = { on_start };
-	g_autoptr(GHashTable) items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autoptr(GHashTable) items =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GPtrArray) order = g_ptr_array_new_with_free_func(g_free);
 	struct book book = { .items = items, .order = order };
 

@@ -18,9 +18,9 @@ enum {
 #define MARKUP_START "\\A(?:\\x{FEFF})?\\s*+"
 #define COMMENTS "(?:<!--.*?-->\\s*)*+"
 /* After an XML declaration, a root such as "table" is no sign of HTML. */
-#define HTML_PATTERN \
-	MARKUP_START "(?:(?:<\\?[^>]*>\\s*)*" COMMENTS "<(?:!doctype\\s+)?html|" COMMENTS \
-		     "<(?:head|body|title|meta|script|style|link|div|table|h[1-6]|p|a|br|font|" \
+#define HTML_PATTERN                                                                               \
+	MARKUP_START "(?:(?:<\\?[^>]*>\\s*)*" COMMENTS "<(?:!doctype\\s+)?html|" COMMENTS          \
+		     "<(?:head|body|title|meta|script|style|link|div|table|h[1-6]|p|a|br|font|"    \
 		     "span|ul|center))[\\s>/]"
 #define HEADER_LINES "(?:[!-9;-~]+:.*+\\n|[ \\t].*+\\n)*?"
 /* Header lines from the start, among them a sender and one that a typed memo would not have. */
@@ -88,7 +88,8 @@ void file_pass_over(struct parse *parse, struct span bytes)
 	const char *type = NULL;
 
 	if (parse->depth == 0)
-		type = magic_buffer(parse->detector->types, bytes.data, MIN(bytes.size, MAGIC_SIZE));
+		type = magic_buffer(parse->detector->types, bytes.data,
+				    MIN(bytes.size, MAGIC_SIZE));
 	parse_set_type(parse, type);
 	/* Nobody misses the text of a picture or a recording. */
 	if (type == NULL || !g_regex_match_simple("^(image|audio|video|font)/", type, 0, 0))

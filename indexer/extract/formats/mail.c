@@ -42,11 +42,14 @@ static void read_multipart(struct parse *parse, GMimeMultipart *multipart)
 		parse_add_line(parse, g_mime_multipart_get_prologue(multipart));
 	for (int i = 0; i < count && !parse_is_over(parse); i++) {
 		GMimeObject *part = g_mime_multipart_get_part(multipart, i);
-		GMimeObject *next = i + 1 < count ? g_mime_multipart_get_part(multipart, i + 1) : NULL;
+		GMimeObject *next =
+			i + 1 < count ? g_mime_multipart_get_part(multipart, i + 1) : NULL;
 
 		/* Plain text beside HTML says the same again. */
-		if (next == NULL || !g_mime_content_type_is_type(type, "multipart", "alternative") ||
-		    !g_mime_content_type_is_type(g_mime_object_get_content_type(next), "text", "html"))
+		if (next == NULL ||
+		    !g_mime_content_type_is_type(type, "multipart", "alternative") ||
+		    !g_mime_content_type_is_type(g_mime_object_get_content_type(next), "text",
+						 "html"))
 			read_object(parse, part);
 	}
 }
@@ -64,7 +67,8 @@ static void read_object(struct parse *parse, GMimeObject *object)
 	if (GMIME_IS_MULTIPART(object))
 		read_multipart(parse, GMIME_MULTIPART(object));
 	else if (GMIME_IS_MESSAGE_PART(object))
-		read_inner_message(parse, g_mime_message_part_get_message(GMIME_MESSAGE_PART(object)));
+		read_inner_message(parse,
+				   g_mime_message_part_get_message(GMIME_MESSAGE_PART(object)));
 	else if (GMIME_IS_PART(object))
 		read_leaf(parse, GMIME_PART(object));
 }

@@ -9,7 +9,7 @@ enum {
 	DAY = 24 * 60 * 60,
 	DAYS_FROM_1900_TO_1970 = 25569,
 	DAYS_FROM_1900_TO_1904 = 1462,
-	LAST_DAY = 2958465,    /* 31 December 9999 */
+	LAST_DAY = 2958465,  /* 31 December 9999 */
 	FALSE_LEAP_DAY = 60, /* Excel counts a 29 February 1900 */
 };
 
@@ -87,7 +87,8 @@ static const char *date_conversion(const char *symbols, size_t at, size_t count)
 	case 'd':
 		return days[MIN(count, 4) - 1];
 	case 'm':
-		return count <= 2 && means_minutes(symbols, at, count) ? "%M" : months[MIN(count, 4) - 1];
+		return count <= 2 && means_minutes(symbols, at, count) ? "%M"
+								       : months[MIN(count, 4) - 1];
 	case 'h':
 		if (strstr(symbols, "am/pm") != NULL)
 			return count > 1 ? "%I" : "%-I";
@@ -103,8 +104,8 @@ static char *format_date(const struct layout *layout, double days, bool from_190
 {
 	int64_t seconds = days * DAY + 0.5;
 	int shift = from_1904 ? DAYS_FROM_1900_TO_1904 : days < FALSE_LEAP_DAY;
-	g_autoptr(GDateTime) time =
-		g_date_time_new_from_unix_utc(seconds + (int64_t)(shift - DAYS_FROM_1900_TO_1970) * DAY);
+	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(
+		seconds + (int64_t)(shift - DAYS_FROM_1900_TO_1970) * DAY);
 	g_autoptr(GString) format = g_string_new(NULL);
 
 	for (size_t at = 0, count; at < layout->length; at += count) {
@@ -120,7 +121,8 @@ static char *format_date(const struct layout *layout, double days, bool from_190
 		} else if ((conversion = date_conversion(layout->symbols, at, count)) != NULL) {
 			g_string_append(format, conversion);
 		} else {
-			g_string_append_len(format, layout->text[at] == '%' ? "%%" : layout->text + at,
+			g_string_append_len(format,
+					    layout->text[at] == '%' ? "%%" : layout->text + at,
 					    layout->text[at] == '%' ? 2 : 1);
 			count = 1;
 		}
@@ -169,7 +171,8 @@ static char *format_decimal(const struct layout *layout, double number)
 	g_autoptr(GString) digits = g_string_new(NULL);
 
 	/* Spreadsheets round halves up, and printf() to even. */
-	g_string_printf(digits, exponent ? "%0*.*E" : "%0*.*f", width, decimals, size * (1 + 2e-16));
+	g_string_printf(digits, exponent ? "%0*.*E" : "%0*.*f", width, decimals,
+			size * (1 + 2e-16));
 	for (int optional = count_of(point, end, "#?");
 	     optional > 0 && !exponent && g_str_has_suffix(digits->str, "0"); optional--)
 		g_string_truncate(digits, digits->len - 1);

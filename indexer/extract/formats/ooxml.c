@@ -1,7 +1,8 @@
 #include "formats.h"
 #include "ooxml_text.h"
 
-/* Follows the relationships of an Office Open XML package (ECMA-376 part 2) to each part with text. */
+/* Follows the relationships of an Office Open XML package (ECMA-376 part 2) to each part with text.
+ */
 
 enum {
 	MAX_LINK_DEPTH = 16
@@ -13,7 +14,8 @@ enum use {
 	USE_PROPERTIES,
 };
 
-/* Named by the last segment of the type, which strict and transitional files share. In reading order. */
+/* Named by the last segment of the type, which strict and transitional files share. In reading
+ * order. */
 static const struct role {
 	const char *type;
 	enum ooxml_vocabulary vocabulary;
@@ -103,7 +105,8 @@ static void on_relationship(void *context, const struct xml_element *element)
 static GArray *links_of(struct package *package, const char *source)
 {
 	const char *name = strrchr(source, '/') != NULL ? strrchr(source, '/') + 1 : source;
-	g_autofree char *part = g_strdup_printf("%.*s_rels/%s.rels", (int)(name - source), source, name);
+	g_autofree char *part =
+		g_strdup_printf("%.*s_rels/%s.rels", (int)(name - source), source, name);
 	struct links links = { source, g_array_new(FALSE, FALSE, sizeof(struct link)) };
 
 	g_array_set_clear_func(links.found, link_clear);
@@ -138,8 +141,8 @@ static void visit(struct document *document, const struct link *link, int depth)
 	} else {
 		g_autoptr(GArray) links = links_of(document->package, link->target);
 
-		ooxml_text_read(document->parse, document->workbook, document->package, link->target,
-				role->vocabulary);
+		ooxml_text_read(document->parse, document->workbook, document->package,
+				link->target, role->vocabulary);
 		visit_all(document, links, depth);
 	}
 }
@@ -180,9 +183,11 @@ static const char *find_main_part(struct package *package, GArray *links)
 bool ooxml_read(struct parse *parse, struct package *package)
 {
 	g_autoptr(GArray) links = links_of(package, "");
-	g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) visited =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(workbook) workbook = workbook_new(parse);
-	struct document document = { parse, package, workbook, visited, find_main_part(package, links) };
+	struct document document = { parse, package, workbook, visited,
+				     find_main_part(package, links) };
 
 	if (document.main_part == NULL)
 		return false;

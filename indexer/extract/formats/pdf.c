@@ -57,8 +57,9 @@ static void read_attachment(void *item, void *parse)
 	PopplerAttachment *attachment = item;
 	g_autoptr(GString) content = g_string_new(NULL);
 
-	if (attachment != NULL && poppler_attachment_save_to_callback(
-					  attachment, collect, &(struct download){ parse, content }, NULL))
+	if (attachment != NULL &&
+	    poppler_attachment_save_to_callback(attachment, collect,
+						&(struct download){ parse, content }, NULL))
 		file_read_inner(parse, attachment->name, span_of(content->str, content->len));
 }
 
@@ -118,13 +119,16 @@ static void read_outline(struct parse *parse, PopplerIndexIter *entries, int dep
 
 static bool are_apart(const PopplerRectangle *a, const PopplerRectangle *b)
 {
-	double across = MAX(MIN(b->x1, b->x2) - MAX(a->x1, a->x2), MIN(a->x1, a->x2) - MAX(b->x1, b->x2));
-	double down = MAX(MIN(b->y1, b->y2) - MAX(a->y1, a->y2), MIN(a->y1, a->y2) - MAX(b->y1, b->y2));
+	double across =
+		MAX(MIN(b->x1, b->x2) - MAX(a->x1, a->x2), MIN(a->x1, a->x2) - MAX(b->x1, b->x2));
+	double down =
+		MAX(MIN(b->y1, b->y2) - MAX(a->y1, a->y2), MIN(a->y1, a->y2) - MAX(b->y1, b->y2));
 
 	return MAX(across, down) > MAX(ABS(a->x2 - a->x1), ABS(a->y2 - a->y1)) / 2;
 }
 
-/* Poppler puts no space between the cells of a table's row, but it tells where each character is. */
+/* Poppler puts no space between the cells of a table's row, but it tells where each character is.
+ */
 static void read_text(struct parse *parse, PopplerPage *page)
 {
 	g_autofree char *text = poppler_page_get_text(page);

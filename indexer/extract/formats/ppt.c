@@ -128,7 +128,8 @@ static GHashTable *live_offsets(struct span document, uint32_t edit_offset)
 	struct record edit;
 
 	while ((edit = record_at(document, edit_offset)).type == USER_EDIT) {
-		struct record directory = record_at(document, span_number_at(edit.body, EDIT_DIRECTORY, 4));
+		struct record directory =
+			record_at(document, span_number_at(edit.body, EDIT_DIRECTORY, 4));
 		uint32_t previous = span_number_at(edit.body, EDIT_PREVIOUS, 4);
 
 		if (directory.type == PERSIST_DIRECTORY)
@@ -156,7 +157,8 @@ void ppt_read_streams(struct parse *parse, struct span document, struct span cur
 		struct record record = take_record(&rest);
 
 		if (g_hash_table_size(live) == 0 || g_hash_table_contains(live, offset))
-			read_record(&(struct ppt){ parse, record.type == MAIN_MASTER }, record, 0, 0);
+			read_record(&(struct ppt){ parse, record.type == MAIN_MASTER }, record, 0,
+				    0);
 	}
 	if (g_hash_table_size(live) == 0)
 		parse_note_gap(parse, GAP_DAMAGED);

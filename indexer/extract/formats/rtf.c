@@ -45,7 +45,8 @@ static void flush(struct rtf *rtf)
 	if (rtf->pending->len == 0)
 		return;
 
-	void *code_page = g_hash_table_lookup(rtf->font_code_pages, GINT_TO_POINTER(rtf->group->font));
+	void *code_page =
+		g_hash_table_lookup(rtf->font_code_pages, GINT_TO_POINTER(rtf->group->font));
 
 	parse_add_encoded(rtf->parse, span_of(rtf->pending->data, rtf->pending->len),
 			  GPOINTER_TO_UINT(code_page) ?: rtf->code_page);
@@ -119,7 +120,8 @@ static void close_group(struct rtf *rtf)
 	} else if (closed->destination == TO_TITLE || closed->destination == TO_AUTHOR) {
 		g_autofree char *value = parse_cut(rtf->parse, closed->text_start);
 
-		(closed->destination == TO_TITLE ? parse_set_title : parse_set_author)(rtf->parse, value);
+		(closed->destination == TO_TITLE ? parse_set_title : parse_set_author)(rtf->parse,
+										       value);
 	}
 }
 
@@ -263,9 +265,14 @@ void rtf_read(struct parse *parse, struct span bytes)
 	g_autoptr(GHashTable) font_code_pages = g_hash_table_new(NULL, NULL);
 	g_autoptr(GByteArray) pending = g_byte_array_new();
 	g_autoptr(GByteArray) object = g_byte_array_new();
-	struct rtf rtf = { parse, bytes, .groups = { { .unicode_skip = 1 } },
-			   .font_code_pages = font_code_pages, .code_page = CODE_PAGE_WESTERN,
-			   .pending = pending, .object = object, .half_byte = -1 };
+	struct rtf rtf = { parse,
+			   bytes,
+			   .groups = { { .unicode_skip = 1 } },
+			   .font_code_pages = font_code_pages,
+			   .code_page = CODE_PAGE_WESTERN,
+			   .pending = pending,
+			   .object = object,
+			   .half_byte = -1 };
 
 	rtf.group = rtf.groups;
 	parse_begin(parse, PARSER_RTF, "application/rtf");

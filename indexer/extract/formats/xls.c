@@ -88,9 +88,9 @@ static void read_characters(struct xls *xls, GString *text, size_t count, uint8_
 			flags = span_u8(&xls->record);
 	}
 
-	g_autofree char *decoded =
-		units->len > 0 ? g_utf16_to_utf8((gunichar2 *)units->data, units->len, NULL, NULL, NULL)
-			       : NULL;
+	g_autofree char *decoded = units->len > 0 ? g_utf16_to_utf8((gunichar2 *)units->data,
+								    units->len, NULL, NULL, NULL)
+						  : NULL;
 
 	g_string_append(text, decoded ?: "");
 }
@@ -149,7 +149,8 @@ static double double_of(uint64_t bits)
 
 static double rk_number(uint32_t rk)
 {
-	double number = rk & RK_IS_INTEGER ? (int32_t)rk >> 2 : double_of((uint64_t)(rk & ~3U) << 32);
+	double number =
+		rk & RK_IS_INTEGER ? (int32_t)rk >> 2 : double_of((uint64_t)(rk & ~3U) << 32);
 
 	return rk & RK_IS_HUNDREDTHS ? number / 100 : number;
 }
@@ -177,7 +178,8 @@ static void read_cell(struct xls *xls, enum record type)
 
 		parse_add(xls->parse, span_of_text(text));
 	} else if (record->size >= sizeof(double) && span_number_at(*record, 6, 2) != 0xFFFF) {
-		/* The other results of a formula are a string, which follows, a boolean or an error. */
+		/* The other results of a formula are a string, which follows, a boolean or an
+		 * error. */
 		workbook_add_number(xls->workbook, double_of(span_number(record, 8)), style);
 	}
 }

@@ -7,26 +7,35 @@ static const struct {
 	unsigned code_page;
 	const char *name;
 } charsets[] = {
-	{ 437, "CP437" },	  { 737, "CP737" },	    { 775, "CP775" },
-	{ 850, "CP850" },	  { 852, "CP852" },	    { 855, "CP855" },
-	{ 857, "CP857" },	  { 862, "CP862" },	    { 865, "CP865" },
-	{ 866, "CP866" },	  { 874, "CP874" },	    { 932, "CP932" },
-	{ 936, "GBK" },		  { 949, "CP949" },	    { 950, "BIG5" },
-	{ 951, "BIG5-HKSCS" },	  { 1200, "UTF-16LE" },	    { 1250, "CP1250" },
-	{ 1251, "CP1251" },	  { 1252, "CP1252" },	    { 1253, "CP1253" },
-	{ 1254, "CP1254" },	  { 1255, "CP1255" },	    { 1256, "CP1256" },
-	{ 1257, "CP1257" },	  { 1258, "CP1258" },	    { 1361, "JOHAB" },
-	{ 10000, "MACINTOSH" },	  { 10001, "SHIFT_JIS" },   { 10007, "MAC-CYRILLIC" },
-	{ 10021, "TIS-620" },	  { 10029, "MAC-CENTRALEUROPE" }, { 12000, "UTF-32LE" },
-	{ 20866, "KOI8-R" },	  { 21866, "KOI8-U" },	    { 28591, "ISO-8859-1" },
-	{ 28592, "ISO-8859-2" },  { 28593, "ISO-8859-3" },  { 28594, "ISO-8859-4" },
-	{ 28595, "ISO-8859-5" },  { 28596, "ISO-8859-6" },  { 28597, "ISO-8859-7" },
-	{ 28598, "ISO-8859-8" },  { 28599, "ISO-8859-9" },  { 28600, "ISO-8859-10" },
-	{ 28601, "ISO-8859-11" }, { 28603, "ISO-8859-13" }, { 28605, "ISO-8859-15" },
-	{ 28606, "ISO-8859-16" }, { 50220, "ISO-2022-JP" }, { 50225, "ISO-2022-KR" },
-	{ 50227, "ISO-2022-CN" }, { 51932, "EUC-JP" },	    { 51949, "EUC-KR" },
-	{ 51950, "EUC-TW" },	  { 54936, "GB18030" },	    { 65000, "UTF-7" },
-	{ 65001, "UTF-8" },
+	{ 437, "CP437" },	  { 737, "CP737" },
+	{ 775, "CP775" },	  { 850, "CP850" },
+	{ 852, "CP852" },	  { 855, "CP855" },
+	{ 857, "CP857" },	  { 862, "CP862" },
+	{ 865, "CP865" },	  { 866, "CP866" },
+	{ 874, "CP874" },	  { 932, "CP932" },
+	{ 936, "GBK" },		  { 949, "CP949" },
+	{ 950, "BIG5" },	  { 951, "BIG5-HKSCS" },
+	{ 1200, "UTF-16LE" },	  { 1250, "CP1250" },
+	{ 1251, "CP1251" },	  { 1252, "CP1252" },
+	{ 1253, "CP1253" },	  { 1254, "CP1254" },
+	{ 1255, "CP1255" },	  { 1256, "CP1256" },
+	{ 1257, "CP1257" },	  { 1258, "CP1258" },
+	{ 1361, "JOHAB" },	  { 10000, "MACINTOSH" },
+	{ 10001, "SHIFT_JIS" },	  { 10007, "MAC-CYRILLIC" },
+	{ 10021, "TIS-620" },	  { 10029, "MAC-CENTRALEUROPE" },
+	{ 12000, "UTF-32LE" },	  { 20866, "KOI8-R" },
+	{ 21866, "KOI8-U" },	  { 28591, "ISO-8859-1" },
+	{ 28592, "ISO-8859-2" },  { 28593, "ISO-8859-3" },
+	{ 28594, "ISO-8859-4" },  { 28595, "ISO-8859-5" },
+	{ 28596, "ISO-8859-6" },  { 28597, "ISO-8859-7" },
+	{ 28598, "ISO-8859-8" },  { 28599, "ISO-8859-9" },
+	{ 28600, "ISO-8859-10" }, { 28601, "ISO-8859-11" },
+	{ 28603, "ISO-8859-13" }, { 28605, "ISO-8859-15" },
+	{ 28606, "ISO-8859-16" }, { 50220, "ISO-2022-JP" },
+	{ 50225, "ISO-2022-KR" }, { 50227, "ISO-2022-CN" },
+	{ 51932, "EUC-JP" },	  { 51949, "EUC-KR" },
+	{ 51950, "EUC-TW" },	  { 54936, "GB18030" },
+	{ 65000, "UTF-7" },	  { 65001, "UTF-8" },
 };
 
 void charsets_load(void)
@@ -65,8 +74,8 @@ char *charset_decode(struct span bytes, const char *charset)
 
 	if (filter == NULL)
 		return decode_undeclared(bytes);
-	g_mime_filter_complete(GMIME_FILTER(filter), (char *)bytes.data, bytes.size, 0, &text, &size,
-			       &prespace);
+	g_mime_filter_complete(GMIME_FILTER(filter), (char *)bytes.data, bytes.size, 0, &text,
+			       &size, &prespace);
 	return g_strndup(text ?: "", size);
 }
 
@@ -74,7 +83,8 @@ void parse_add_encoded(struct parse *parse, struct span bytes, unsigned code_pag
 {
 	while (bytes.size > 0 && !parse_is_over(parse)) {
 		if (code_page == CODE_PAGE_UTF16 || code_page == CODE_PAGE_LATIN1) {
-			parse_add_unit(parse, span_number(&bytes, code_page == CODE_PAGE_UTF16 ? 2 : 1));
+			parse_add_unit(parse,
+				       span_number(&bytes, code_page == CODE_PAGE_UTF16 ? 2 : 1));
 			continue;
 		}
 

@@ -91,7 +91,8 @@ static inline uint32_t span_number_at(struct span span, size_t offset, size_t si
 static inline struct span span_take_until(struct span *span, char end)
 {
 	const uint8_t *found = memchr(span->data, end, span->size);
-	struct span taken = span_take(span, found != NULL ? (size_t)(found - span->data) : span->size);
+	struct span taken =
+		span_take(span, found != NULL ? (size_t)(found - span->data) : span->size);
 
 	span_take(span, found != NULL);
 	return taken;

@@ -96,7 +96,9 @@ def doc(*pieces, flags=0):
         ends.append(ends[-1] + (len(wide(piece)) // 2 if isinstance(piece, str) else len(piece)))
     table = pack(f"{len(ends)}I", *ends) + b"".join(pack("HIH", 0, at, 0) for at in offsets)
     clx = pack("BH2xBI", 1, 2, 2, len(table)) + table
-    header = pack("HH6xH", 0xA5EC, 0xC1, 0x200 | flags).ljust(0x1A2, b"\0") + pack("II", 0, len(clx))
+    header = pack("HH6xH", 0xA5EC, 0xC1, 0x200 | flags).ljust(0x1A2, b"\0") + pack(
+        "II", 0, len(clx)
+    )
     return {"WordDocument": header.ljust(1024, b"\0") + text, "1Table": clx}
 
 
@@ -131,7 +133,10 @@ def ppt(*edits, token=0xE391C05F):
     for edit in edits:
         directory = b""
         for number, record in edit.items():
-            directory, stream = directory + pack("II", 1 << 20 | number, len(stream)), stream + record
+            directory, stream = (
+                directory + pack("II", 1 << 20 | number, len(stream)),
+                stream + record,
+            )
         atom = ppt_record(4085, pack("8xII12x", last_edit, len(stream)))
         stream += ppt_record(6002, directory)
         last_edit, stream = len(stream), stream + atom

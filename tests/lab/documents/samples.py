@@ -77,7 +77,7 @@ def excel():
         "<row><c t='s'><v>1</v></c><c t='inlineStr'><is><t>in</t><t>line</t></is></c>"
         "<c t='str'><f>UPPER(A1)</f><v>result</v></c><c><v>0.30000000000000004</v></c>"
         "<c s='1'><v>43831</v></c><c t='b'><v>1</v></c></row>"
-        "<oddHeader>&amp;L&amp;\"Arial,Bold\"&amp;12margin&amp;Rcorner</oddHeader>"
+        '<oddHeader>&amp;L&amp;"Arial,Bold"&amp;12margin&amp;Rcorner</oddHeader>'
     )
     strings = "<si><t>unused</t></si><si><t>light</t><t>house_x000D_x</t><rPh><t>y</t></rPh></si>"
     parts = [("sharedStrings", strings), ("comments", "<text><t>remark</t></text>")]

@@ -159,7 +159,8 @@ static void test_refuses(const void *attempt)
 /* Whether a new extractor reads this program, which is as good a file as any, and says so. */
 static enum verdict extract_without(int call)
 {
-	struct extract_settings settings = { 1 << 30, 1 << 20, 1 << 30, 1, 1 << 30, G_TIME_SPAN_MINUTE };
+	struct extract_settings settings = { 1 << 30, 1 << 20, 1 << 30,
+					     1,	      1 << 30, G_TIME_SPAN_MINUTE };
 	struct extraction found = { 0 };
 	GError *error = NULL;
 	pid_t child = fork();
@@ -167,7 +168,8 @@ static enum verdict extract_without(int call)
 	if (child != 0)
 		return status_of(child);
 	withhold(call);
-	if (extractor_run(extractor_new(&settings), open("/proc/self/exe", O_RDONLY), &found, &error))
+	if (extractor_run(extractor_new(&settings), open("/proc/self/exe", O_RDONLY), &found,
+			  &error))
 		_exit(found.content_type != NULL ? ALLOWED : REFUSED);
 	_exit(strstr(error->message, "entering the sandbox") != NULL ? NOT_CONFINED : REFUSED);
 }
