@@ -21,3 +21,10 @@ trimgate_program(indexer
 )
 # Samba's pkg-config files leave this one out.
 target_link_libraries(indexer PUBLIC samba-errors)
+target_link_libraries(indexer PUBLIC m)
+
+# Compiled with the unit tests, so that it stays in step with the parsers.
+if(TRIMGATE_UNIT_TESTS)
+	add_library(extract-fuzz OBJECT ${PROJECT_SOURCE_DIR}/tests/fuzz/extract_fuzz.c)
+	target_link_libraries(extract-fuzz indexer)
+endif()

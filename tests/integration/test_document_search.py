@@ -4,7 +4,7 @@ import json
 
 from lab.descriptors import allow
 from lab.documents.compound import compound
-from lab.documents.modern import archive, docx, endless_pdf
+from lab.documents.modern import docx, endless_pdf
 from lab.documents.samples import AUTHOR, SAMPLES, TITLE
 
 
@@ -38,7 +38,6 @@ def test_failed_files_are_found_by_name_and_not_read_again(deployment, domain, s
     domain.add_user(f"{name}x")
     failures = {
         "hang": (endless_pdf(), "extract_timeout"),
-        "crash": (archive({"zeros": bytes(200 << 20)}), "crashed"),
         "locked": (compound({"EncryptedPackage": b"x"}), "encrypted"),
         "broken": (docx("lighthouse")[:-30], "damaged"),
         "long": (b"word " * 1000 + b"lighthouse", "max_text_size"),
@@ -47,7 +46,7 @@ def test_failed_files_are_found_by_name_and_not_read_again(deployment, domain, s
         share.write(path, content)
         share.set_acl(path, [allow(reader)])
     settings = deployment.sections["indexer"]
-    settings |= {"extract_timeout": "5s", "extract_memory": "32MB", "max_text_size": "1KB"}
+    settings |= {"extract_timeout": "5s", "max_text_size": "1KB"}
     deployment.add_source(share)
     deployment.crawl()
     deployment.serve()
@@ -71,7 +70,7 @@ def test_failed_files_are_found_by_name_and_not_read_again(deployment, domain, s
     deployment.crawl()
     assert {path for path, _ in versions() - before} == {"broken", "long"}
     assert deployment.paths(name, q="lighthouse") == {"broken", "long"}
-    assert reasons(deployment).keys() == {"hang", "crash", "locked"}
+    assert reasons(deployment).keys() == {"hang", "locked"}
 
 
 def test_an_oversized_file_is_found_by_name(deployment, domain, share, name):

@@ -102,7 +102,7 @@ static const char *date_conversion(const char *symbols, size_t at, size_t count)
 
 static char *format_date(const struct layout *layout, double days, bool from_1904)
 {
-	int64_t seconds = days * DAY + 0.5;
+	int64_t seconds = llround(days * DAY);
 	int shift = from_1904 ? DAYS_FROM_1900_TO_1904 : days < FALSE_LEAP_DAY;
 	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(
 		seconds + (int64_t)(shift - DAYS_FROM_1900_TO_1970) * DAY);

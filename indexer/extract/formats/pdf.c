@@ -24,7 +24,7 @@ void pdf_prepare(void)
 				    "2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj\n"
 				    "3 0 obj<</Type/Page/Parent 2 0 R>>endobj\n"
 				    "trailer<</Root 1 0 R>>\n";
-	static PopplerDocument *kept_open __attribute__((used));
+	static PopplerDocument *kept_open __attribute__((used, unused));
 
 	kept_open = document_open(span_of_text(blank), NULL);
 }

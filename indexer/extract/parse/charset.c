@@ -41,7 +41,7 @@ static const struct {
 void charsets_load(void)
 {
 	/* glibc keeps a module for as long as a converter is open. */
-	static GIConv converters[G_N_ELEMENTS(charsets)] __attribute__((used));
+	static GIConv converters[G_N_ELEMENTS(charsets)] __attribute__((used, unused));
 
 	for (size_t i = 0; i < G_N_ELEMENTS(charsets); i++)
 		converters[i] = g_iconv_open("UTF-8", charsets[i].name);

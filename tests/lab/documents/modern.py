@@ -58,7 +58,7 @@ def docx(text, parts=(), **properties):
 
 
 def pdf_of(objects, trailer=""):
-    """An object is a dictionary's entries, or a pair of them and a stream. The first is the root."""
+    """An object is a dictionary's entries, or those and a stream. The first is the root."""
     content, offsets = "%PDF-1.4\n", []
     for number, entries in enumerate(objects, 1):
         offsets.append(len(content))

@@ -187,7 +187,8 @@ def rich_text():
         r"{\rtf1\ansi\ansicpg1252\deff0{\fonttbl{\f0 Arial;}{\f1\fcharset204 Cyr;}"
         r"{\f2\fcharset128 Mincho;}}{\info{\upr{\title Caf? plan}{\*\ud{\title Caf\u233? plan}}}"
         r"{\author Zo\'eb Writer}"
-        r"{\company Hidden}}{\header margin}light{\b house}\par {\f1 \'e4\'e0} {\f2 \'93\'8c\'8b\'9e}"
+        r"{\company Hidden}}{\header margin}light{\b house}\par "
+        r"{\f1 \'e4\'e0} {\f2 \'93\'8c\'8b\'9e}"
         r" \u8364?uro {\uc0\u-10240\u-8398} {\*\unknown secret}{\pict\bin3 }}}ffd8}"
         r"{\field{\*\fldinst HYPERLINK}{\fldrslt shown}}{\footnote below}"
         r"{\shp{\*\shpinst{\sp{\sn fill}}{\shptxt boxed}}}{\object{\*\objdata "
@@ -229,7 +230,8 @@ def portable_document():
         " -300 -99 Td(lower)Tj 300 0 Td(corner)Tj ET",
         page="/Annots[<</Subtype/Text/Rect[0 0 9 9]/Contents(remark)>>6 0 R]",
         catalog="/Names<</EmbeddedFiles<</Names[(a)<</F(a.txt)/EF<</F 5 0 R>>>>]>>>>"
-        "/AcroForm<</Fields[6 0 R]/DR<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>>>",
+        "/AcroForm<</Fields[6 0 R]"
+        "/DR<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>>>",
         trailer=f"/Info<</Title({TITLE})/Author({AUTHOR})>>",
         more=[
             ("", "attached"),
@@ -325,9 +327,8 @@ SAMPLES = {
     "html-16": web_page("utf-16"),
     "html-mac": web_page("mac-roman", "<meta charset=macintosh>"),
     "xml": Sample(
-        "<?xml version='1.0' encoding='KOI8-R'?><a b='value'>lighthouse<c><![CDATA[да]]></c></a>".encode(
-            "koi8-r"
-        ),
+        "<?xml version='1.0' encoding='KOI8-R'?>"
+        "<a b='value'>lighthouse<c><![CDATA[да]]></c></a>".encode("koi8-r"),
         "application/xml",
         "lighthouse value да",
     ),
