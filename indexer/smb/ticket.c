@@ -8,6 +8,11 @@
 
 #define CACHE_VARIABLE "KRB5CCNAME"
 
+/* Samba takes a ticket with less than five minutes left for an expired one. */
+enum {
+	LEAST_SECONDS_LEFT = 6 * 60
+};
+
 struct ticket {
 	char *keytab_file;
 	char *name;
@@ -33,6 +38,14 @@ static bool ticket_check(const struct ticket *ticket, krb5_error_code code, GErr
 	return false;
 }
 
+static int64_t stale_time(const krb5_ticket_times *times)
+{
+	/* Unsigned, so that they outlast 2038. */
+	int64_t start = (uint32_t)times->authtime, end = (uint32_t)times->endtime;
+
+	return MIN((start + end) / 2, end - LEAST_SECONDS_LEFT);
+}
+
 bool ticket_renew(struct ticket *ticket, GError **error)
 {
 	krb5_creds granted = { 0 };
@@ -42,9 +55,7 @@ bool ticket_renew(struct ticket *ticket, GError **error)
 	code = code ?: krb5_cc_initialize(ticket->context, ticket->cache, granted.client);
 	code = code ?: krb5_cc_store_cred(ticket->context, ticket->cache, &granted);
 	if (code == 0)
-		ticket->stale_at = ((int64_t)(uint32_t)granted.times.authtime +
-				    (uint32_t)granted.times.endtime) /
-				   2;
+		ticket->stale_at = stale_time(&granted.times);
 	krb5_free_cred_contents(ticket->context, &granted);
 	return ticket_check(ticket, code, error);
 }

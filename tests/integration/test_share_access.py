@@ -1,10 +1,16 @@
 """What guards a file beside its own ACL, and ACLs at the edges. The server judges each."""
 
+import os
+import re
+
 import pytest
+from samba.dcerpc import security
+from samba.ndr import ndr_pack
 
 from lab import descriptors as nt
 from lab.descriptors import EVERYONE, allow, deny
 from lab.file_server import NT_ONLY, POSIX_ONLY, FileServer
+from lab.manifoldcf import classic_filter
 from lab.process import run, wait_until
 
 
@@ -48,6 +54,10 @@ def test_the_share_acl_holds_until_it_is_read_again(deployment, share, people, n
     wait_until(lambda: finders(deployment, name, "f") == "c", "the new share ACL")
     assert openers(share, name, "f") == "c"
 
+    share.hide_share_acl()
+    deployment.crawl()
+    assert finders(deployment, name, "f") == "c"
+
 
 def test_share_users_mirror_valid_users(deployment, file_server, people, name):
     valid = {
@@ -80,6 +90,33 @@ def test_a_changed_local_group_is_picked_up(deployment, file_server, share, peop
     deployment.crawl()
     assert finders(deployment, name, "against") == openers(share, name, "against") == ""
     wait_until(lambda: finders(deployment, name, "for") == "abc", "the new member")
+
+
+def test_local_groups_states_what_the_server_cannot_list(
+    deployment, file_server, share, people, name
+):
+    file_server.run("net", "groupmap", "add", f"ntgroup={name}", "unixgroup=games", "type=domain")
+    group = file_server.run("net", "sam", "show", name).split()[-1]
+    fill(share, {"for": [allow(group)], "against": [deny(group), allow(EVERYONE)]})
+    crawl_and_serve(deployment, share)
+    assert finders(deployment, name, "for") == finders(deployment, name, "against") == ""
+    assert "see local_groups" in deployment.run("indexer", "status").stdout
+
+    deployment.add_source(share, local_groups=f"FS1\\{name}: LAB\\{name}-a | LAB\\{name}-c")
+    deployment.crawl()
+    wait_until(lambda: finders(deployment, name, "for") == "ac", "the stated members")
+    assert finders(deployment, name, "against") == "b"
+
+
+def test_sid_history_denies_but_does_not_allow_on_samba(deployment, domain, share, people, name):
+    old = "S-1-5-21-7-7-7-1700"
+    domain.modify(f"{name}-a", "sIDHistory", ndr_pack(security.dom_sid(old)))
+    fill(share, {"for": [allow(old)], "against": [deny(old), allow(EVERYONE)]})
+    crawl_and_serve(deployment, share)
+    assert finders(deployment, name, "for") == openers(share, name, "for") == ""
+    assert finders(deployment, name, "against") == "bc"
+    classic = classic_filter(deployment.ask_authority(f"{name}-a").text)
+    assert deployment.solr.documents(name, fq=classic) == []
 
 
 def test_what_cannot_be_known_never_grants_and_always_denies(deployment, share, people, name):
@@ -177,3 +214,21 @@ def test_a_keytab_on_a_server_that_demands_encryption(
         deployment, share, user="crawler@lab.test", password_file=None, keytab_file=keytab
     )
     assert finders(deployment, name, "f") == openers(share, name, "f") == "ab"
+
+
+def test_a_crawl_renews_its_kerberos_ticket(deployment, domain, share, name, monkeypatch):
+    for number in range(12):
+        share.write(f"d{number}/f")
+    brief = deployment.folder / "krb5.conf"
+    brief.write_text("[libdefaults]\nticket_lifetime = 362s\n")
+    monkeypatch.setenv("KRB5_CONFIG", f"{brief}:{os.environ['KRB5_CONFIG']}")
+    keytab = domain.export_keytab("crawler", deployment.folder / "crawler.keytab")
+    login = {"user": "crawler@lab.test", "password_file": None, "keytab_file": keytab}
+    trace = deployment.folder / "krb5.trace"
+    monkeypatch.setenv("KRB5_TRACE", str(trace))
+    deployment.add_source(share, max_rate=2, workers=1, **login)
+
+    deployment.crawl()
+    assert len(deployment.solr.documents(name)) == 12
+    tickets = re.findall(r"\[(\d+)\].* Getting initial credentials", trace.read_text())
+    assert len(tickets) > len(set(tickets)), "no process got a second ticket"

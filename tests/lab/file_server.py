@@ -145,6 +145,11 @@ class Share:
         # Samba's RPC worker opens this as the caller, and hides the ACL if it cannot.
         (self.server.folder / "state/share_info.tdb").chmod(0o666)
 
+    def hide_share_acl(self):
+        """Has the server answer with no descriptor, as Samba often does."""
+        (self.server.folder / "state/share_info.tdb").chmod(0o600)
+        self.server.retire_rpc_workers()
+
     def opens(self, user, paths, domain=None):
         """Returns those of the paths that the server lets this user open for reading."""
         try:
