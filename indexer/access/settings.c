@@ -4,7 +4,7 @@
 
 static const char *const permissions_words[] = { "auto", "nt", "posix", NULL };
 
-static bool check_statement(const char *item, GError **error)
+bool access_check_statement(const char *item, GError **error)
 {
 	return g_regex_match_simple("^[^:|]+:\\s*[^:|\\s][^:|]*(\\|\\s*[^:|\\s][^:|]*)*$", item, 0,
 				    0) ||
@@ -18,7 +18,7 @@ const struct tg_setting access_settings_table[] = {
 	{ TG_SETTING(access_settings, permissions, CHOICE), .choices = permissions_words },
 	{ TG_SETTING(access_settings, share_users, LIST) },
 	{ TG_SETTING(access_settings, share_denied_users, LIST) },
-	{ TG_SETTING(access_settings, local_groups, LIST), .check = check_statement },
-	{ TG_SETTING(access_settings, unix_accounts, LIST), .check = check_statement },
+	{ TG_SETTING(access_settings, local_groups, LIST), .check = access_check_statement },
+	{ TG_SETTING(access_settings, unix_accounts, LIST), .check = access_check_statement },
 	{ 0 },
 };

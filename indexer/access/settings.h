@@ -23,3 +23,6 @@ struct access_settings {
 };
 
 extern const struct tg_setting access_settings_table[];
+
+/* A setting's check for one item of local_groups or unix_accounts. */
+bool access_check_statement(const char *item, GError **error);
