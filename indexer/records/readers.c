@@ -1,0 +1,265 @@
+#include "readers.h"
+
+#include "access/sid_class.h"
+
+#include <trimgate/cache.h>
+#include <trimgate/error.h>
+#include <trimgate/intern.h>
+#include <trimgate/sid.h>
+#include <trimgate/token.h>
+
+#include <string.h>
+
+#define DIRECTORY_PREFIX TG_DIRECTORY_GROUP ":"
+
+enum {
+	TOKENS_CACHE_SIZE = 32 << 20,
+	MEANINGS_CACHE_SIZE = 16 << 20,
+};
+
+struct readers {
+	const struct records_settings *settings;
+	struct tg_cache *tokens;   /* by all values of a record */
+	struct tg_cache *meanings; /* by value */
+	GString *key;
+};
+
+/* Whom one value stands for: nobody, if all is zero. */
+struct meaning {
+	tg_principal principal;
+	tg_principal history; /* accounts that once were the principal */
+	const char *doubt;    /* interned; why that cannot be known */
+};
+
+/* Names that Windows knows, and that a directory does not list as accounts. */
+static const struct {
+	const char *name, *sid;
+} well_known[] = {
+	{ "Everyone", TG_SID_EVERYONE },
+	{ "Authenticated Users", TG_SID_AUTHENTICATED_USERS },
+	{ "NT AUTHORITY\\Authenticated Users", TG_SID_AUTHENTICATED_USERS },
+};
+
+struct readers *readers_new(const struct records_settings *settings)
+{
+	struct readers readers = {
+		.settings = settings,
+		.tokens = tg_cache_new(TOKENS_CACHE_SIZE, (GDestroyNotify)tokens_unref),
+		.meanings = tg_cache_new(MEANINGS_CACHE_SIZE, g_atomic_rc_box_release),
+		.key = g_string_new(NULL),
+	};
+
+	return g_memdup2(&readers, sizeof(readers));
+}
+
+void readers_free(struct readers *readers)
+{
+	if (readers == NULL)
+		return;
+	tg_cache_free(readers->tokens);
+	tg_cache_free(readers->meanings);
+	g_string_free(readers->key, TRUE);
+	g_free(readers);
+}
+
+static struct meaning doubtful(const char *value, const char *reason)
+{
+	g_autofree char *doubt =
+		g_strdup_printf("%s allows nobody and denies everyone: %s", value, reason);
+
+	return (struct meaning){ .doubt = tg_intern(doubt) };
+}
+
+static struct meaning meaning_of_sid(const char *sid, const char *value)
+{
+	static const struct server_facts no_server = { .own_sid = "", .domain_sid = "" };
+
+	switch (sid_classify(sid, &no_server)) {
+	case SID_UNIVERSAL:
+		return (struct meaning){ tg_principal_from_sid(sid) };
+	case SID_DOMAIN:
+		return (struct meaning){ tg_principal_from_sid(sid),
+					 tg_principal_from_history(sid) };
+	case SID_UNHELD:
+		return (struct meaning){ 0 };
+	default:
+		return doubtful(value, "who holds it depends on the server or the logon");
+	}
+}
+
+static bool meaning_of_name(struct tg_directory *directory, const char *name,
+			    struct meaning *meaning_out, GError **error)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(well_known); i++) {
+		if (g_ascii_strcasecmp(name, well_known[i].name) == 0) {
+			*meaning_out = meaning_of_sid(well_known[i].sid, name);
+			return true;
+		}
+	}
+	if (tg_directory_domains(directory)->len == 0) {
+		*meaning_out = doubtful(name, "there is no [domain] section to look it up in, and "
+					      "the source has no authority_group");
+		return true;
+	}
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(tg_account) account =
+		tg_directory_find(directory, name, TG_ACCOUNT_USER_OR_GROUP, &cause);
+
+	if (account == NULL && !tg_error_is(cause, TG_ERROR_NOT_FOUND))
+		return tg_fail(error, TG_ERROR_UNAVAILABLE, "looking up %s: %s", name,
+			       cause->message);
+	*meaning_out = account != NULL ? meaning_of_sid(account->sid, name)
+				       : doubtful(name, cause->message);
+	return true;
+}
+
+static bool meaning_in_directory(struct tg_directory *directory, const char *value,
+				 struct meaning *meaning_out, GError **error)
+{
+	const char *name = value;
+
+	/* Tables that were filled for ManifoldCF's filter hold its tokens and its two markers. */
+	if (g_str_has_prefix(name, DIRECTORY_PREFIX))
+		name += strlen(DIRECTORY_PREFIX);
+
+	g_autofree char *sid = g_ascii_strup(name, -1);
+
+	if (g_str_equal(name, TG_OPEN_LEVEL) || g_str_equal(name, TG_DEAD_AUTHORITY))
+		*meaning_out = (struct meaning){ 0 };
+	else if (tg_sid_is_valid(sid))
+		*meaning_out = meaning_of_sid(sid, value);
+	else
+		return meaning_of_name(directory, name, meaning_out, error);
+	return true;
+}
+
+static bool readers_resolve(struct readers *readers, const char *value, struct meaning *meaning_out,
+			    GError **error)
+{
+	const struct records_settings *settings = readers->settings;
+
+	if (strlen(value) > READERS_MAX_VALUE_SIZE)
+		return tg_fail(error, TG_ERROR_TOO_LARGE,
+			       "an allow or deny value is longer than %d bytes",
+			       READERS_MAX_VALUE_SIZE);
+	if (settings->directory == NULL) {
+		*meaning_out =
+			(struct meaning){ tg_principal_new(settings->authority_group, value) };
+		return true;
+	}
+	struct meaning *known = tg_cache_get(readers->meanings, value);
+
+	if (known != NULL) {
+		*meaning_out = *known;
+	} else {
+		if (!meaning_in_directory(settings->directory, value, meaning_out, error))
+			return false;
+		known = g_atomic_rc_box_dup(sizeof(*known), meaning_out);
+		tg_cache_put(readers->meanings, value, known, sizeof(*known) + strlen(value));
+	}
+	g_atomic_rc_box_release(known);
+	return true;
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Sorted, so that the order of rows in a table does not change a document's tokens. */
+static GPtrArray *clean_values(const json_t *values)
+{
+	GPtrArray *clean = g_ptr_array_new_with_free_func(g_free);
+
+	for (size_t i = 0; i < json_array_size(values); i++) {
+		char *value = g_strstrip(g_strdup(json_string_value(json_array_get(values, i))));
+
+		if (value[0] != '\0')
+			g_ptr_array_add(clean, value);
+		else
+			g_free(value);
+	}
+	g_ptr_array_sort(clean, compare_texts);
+	return clean;
+}
+
+static bool readers_append(struct readers *readers, tg_gate *gate, const json_t *values, bool allow,
+			   const char **concern, GError **error)
+{
+	g_autoptr(GPtrArray) clean = clean_values(values);
+
+	for (size_t i = 0; i < clean->len; i++) {
+		struct meaning meaning;
+
+		if (!readers_resolve(readers, clean->pdata[i], &meaning, error))
+			return false;
+		if (meaning.principal != 0)
+			tg_gate_append(gate, meaning.principal, allow);
+		if (meaning.history != 0 && !allow)
+			tg_gate_append(gate, meaning.history, false);
+		if (meaning.doubt != NULL && !allow)
+			tg_gate_append(gate, tg_principal_anyone(), false);
+		*concern = *concern ?: meaning.doubt;
+	}
+	return true;
+}
+
+static struct tokens *readers_compile(struct readers *readers, const json_t *allow,
+				      const json_t *deny, GError **error)
+{
+	g_autoptr(tg_gate) gate = tg_gate_new();
+	g_autoptr(tg_gates) gates = tg_gates_new();
+	g_autoptr(tg_gates) open = tg_gates_new();
+	const char *concern = NULL;
+
+	if (!readers_append(readers, gate, deny, false, &concern, error))
+		return NULL;
+
+	size_t denials = gate->len;
+
+	if (readers->settings->is_public)
+		tg_gate_append(gate, tg_principal_anyone(), true);
+	else if (!readers_append(readers, gate, allow, true, &concern, error))
+		return NULL;
+	if (gate->len == denials && concern == NULL)
+		concern = "it has no allow value that a user can hold";
+	tg_gates_add(gates, gate);
+
+	struct tokens *tokens = tokens_new(gates, open);
+
+	tokens->concern = concern;
+	return tokens;
+}
+
+/* Each value follows its length, so that no two lists give the same key. */
+static void key_append(GString *key, const json_t *values)
+{
+	for (size_t i = 0; i < json_array_size(values); i++) {
+		const char *value = json_string_value(json_array_get(values, i));
+		char length[24];
+
+		g_snprintf(length, sizeof(length), "%zu:", strlen(value));
+		g_string_append(g_string_append(key, length), value);
+	}
+	g_string_append_c(key, '/');
+}
+
+struct tokens *readers_tokens(struct readers *readers, const json_t *allow, const json_t *deny,
+			      GError **error)
+{
+	if (json_array_size(allow) + json_array_size(deny) > READERS_MAX_VALUES) {
+		tg_fail(error, TG_ERROR_TOO_LARGE, "it has more than %d allow and deny values",
+			READERS_MAX_VALUES);
+		return NULL;
+	}
+	GString *key = g_string_truncate(readers->key, 0);
+
+	key_append(key, allow);
+	key_append(key, deny);
+
+	struct tokens *tokens = tg_cache_get(readers->tokens, key->str);
+
+	if (tokens == NULL && (tokens = readers_compile(readers, allow, deny, error)) != NULL)
+		tg_cache_put(readers->tokens, key->str, tokens, tokens->size + key->len);
+	return tokens;
+}
