@@ -8,6 +8,7 @@ trimgate_program(indexer
 	libxml-2.0
 	libzip
 	ndr_standard
+	odbc
 	poppler-glib
 	samba-credentials
 	samba-hostconfig
