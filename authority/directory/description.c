@@ -131,7 +131,7 @@ static void description_link_upwards(struct description *description, const stru
 		description_link_primary_group(description, member);
 }
 
-/* memberOf does not list groups in the forest's other domains. */
+/* memberOf omits groups in other domains, and a stand-in's may be closed to us. */
 static bool description_link_downwards(struct description *description, const struct holder *group,
 				       GError **error)
 {
@@ -140,6 +140,7 @@ static bool description_link_downwards(struct description *description, const st
 		tg_domain_read(group->domain, tg_entry_dn(group->entry), attributes, error);
 	const GPtrArray *members = entry != NULL ? tg_entry_values(entry, "member") : NULL;
 
+	json_array_clear(group->via);
 	for (size_t i = 0; members != NULL && i < members->len; i++) {
 		const struct holder *member = description_find(description, members->pdata[i]);
 
@@ -149,14 +150,16 @@ static bool description_link_downwards(struct description *description, const st
 	return entry != NULL;
 }
 
-static bool description_link(struct description *description, GError **error)
+static bool description_link(struct description *description, const struct tg_domain *home,
+			     GError **error)
 {
 	for (size_t i = 0; i < description->holders->len; i++)
 		description_link_upwards(description, description->holders->pdata[i]);
 	for (size_t i = 0; i < description->holders->len; i++) {
 		const struct holder *group = description->holders->pdata[i];
 
-		if (group->via != NULL && json_array_size(group->via) == 0 &&
+		if (group->via != NULL &&
+		    (group->domain != home || json_array_size(group->via) == 0) &&
 		    !description_link_downwards(description, group, error))
 			return false;
 	}
@@ -176,7 +179,7 @@ json_t *description_read(const struct tg_directory *directory, const struct tg_a
 		if (!description_gather(&description, domains->pdata[i], account,
 					membership->current, error))
 			return NULL;
-	if (!description_link(&description, error))
+	if (!description_link(&description, account->domain, error))
 		return NULL;
 	return json_pack("{s{ss so} sO}", "user", "token",
 			 tg_principal_text(tg_principal_from_sid(account->sid)), "name",

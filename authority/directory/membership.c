@@ -2,13 +2,15 @@
 
 #include "admission.h"
 
+#include <trimgate/error.h>
 #include <trimgate/principal.h>
 #include <trimgate/sid.h>
 
 /* groupType 0x80000004, which BUILTIN groups do not have. */
-#define IS_DOMAIN_LOCAL "(objectClass=group)(groupType=-2147483644)"
+#define DOMAIN_LOCAL "-2147483644"
+#define IS_DOMAIN_LOCAL "(objectClass=group)(groupType=" DOMAIN_LOCAL ")"
 
-static const char *const sid_only[] = { "objectSid", NULL };
+static const char *const group_attributes[] = { "objectSid", "groupType", NULL };
 
 static struct membership *membership_new(void)
 {
@@ -94,22 +96,70 @@ static struct membership *membership_at_home(const GPtrArray *outlines, const st
 	return g_steal_pointer(&membership);
 }
 
-/* Returns the SIDs of the domain-local groups that are, or directly hold, one of these. */
-static GPtrArray *find_local_groups(sids *set, enum sid_role role, const struct outline *outline,
-				    GError **error)
+/* Returns the SIDs of those groups that are domain-local. */
+static GPtrArray *local_sids(const GPtrArray *groups, GError **error)
 {
-	g_autoptr(GPtrArray) groups =
-		sids_search(set, role, outline->domain, IS_DOMAIN_LOCAL, sid_only, error);
 	g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
 
-	for (size_t i = 0; groups != NULL && i < groups->len; i++) {
-		char *sid = tg_entry_sid(groups->pdata[i], "objectSid", error);
+	for (size_t i = 0; i < groups->len; i++) {
+		const char *type = tg_entry_text(groups->pdata[i], "groupType");
+		g_autofree char *sid = tg_entry_sid(groups->pdata[i], "objectSid", error);
 
 		if (sid == NULL)
 			return NULL;
-		g_ptr_array_add(found, sid);
+		if (type == NULL) {
+			tg_fail(error, TG_ERROR_UNAVAILABLE, "we may not read groupType of %s",
+				tg_entry_dn(groups->pdata[i]));
+			return NULL;
+		}
+		if (g_str_equal(type, DOMAIN_LOCAL))
+			g_ptr_array_add(found, g_steal_pointer(&sid));
 	}
-	return groups != NULL ? g_steal_pointer(&found) : NULL;
+	return g_steal_pointer(&found);
+}
+
+static gboolean has_dn(const void *entry, const void *dn)
+{
+	return g_ascii_strcasecmp(tg_entry_dn(entry), dn) == 0;
+}
+
+static bool add_missing_parents(GPtrArray *groups, struct tg_domain *domain,
+				const struct tg_entry *member, GError **error)
+{
+	const GPtrArray *parents = tg_entry_values(member, "memberOf");
+
+	for (size_t i = 0; parents != NULL && i < parents->len; i++) {
+		const char *dn = g_bytes_get_data(parents->pdata[i], NULL);
+
+		if (g_ptr_array_find_with_equal_func(groups, dn, has_dn, NULL))
+			continue;
+
+		struct tg_entry *group = tg_domain_read(domain, dn, group_attributes, error);
+
+		if (group == NULL)
+			return false;
+		g_ptr_array_add(groups, group);
+	}
+	return true;
+}
+
+/*
+ * Returns the SIDs of the domain-local groups that directly hold one of these. A search by member
+ * passes over groups that we may not read, and memberOf over members in the forest's other
+ * domains, so it takes both.
+ */
+static GPtrArray *find_local_parents(sids *set, struct tg_domain *domain, GError **error)
+{
+	static const char *const links[] = { "memberOf", NULL };
+	g_autoptr(GPtrArray) groups =
+		sids_search(set, SID_AS_MEMBER, domain, IS_DOMAIN_LOCAL, group_attributes, error);
+	g_autoptr(GPtrArray) members =
+		groups ? sids_search(set, SID_AS_OBJECT, domain, "", links, error) : NULL;
+
+	for (size_t i = 0; members != NULL && i < members->len; i++)
+		if (!add_missing_parents(groups, domain, members->pdata[i], error))
+			return NULL;
+	return members != NULL ? local_sids(groups, error) : NULL;
 }
 
 /* Returns what a logon carries to other domains. Windows keeps domain-local groups at home. */
@@ -121,8 +171,9 @@ static struct membership *membership_abroad(const GPtrArray *outlines, const str
 	if (carried == NULL || home->is_samba)
 		return g_steal_pointer(&carried);
 
-	g_autoptr(GPtrArray) local =
-		find_local_groups(carried->current, SID_AS_OBJECT, home, error);
+	g_autoptr(GPtrArray) groups = sids_search(carried->current, SID_AS_OBJECT, home->domain,
+						  "(objectClass=group)", group_attributes, error);
+	g_autoptr(GPtrArray) local = groups != NULL ? local_sids(groups, error) : NULL;
 
 	for (size_t i = 0; local != NULL && i < local->len; i++)
 		g_hash_table_remove(carried->current, local->pdata[i]);
@@ -137,7 +188,7 @@ static bool membership_climb(struct membership *membership, sids *set, const str
 	g_autoptr(sids) reached = sids_new();
 
 	while (g_hash_table_size(level) > 0) {
-		g_autoptr(GPtrArray) groups = find_local_groups(level, SID_AS_MEMBER, host, error);
+		g_autoptr(GPtrArray) groups = find_local_parents(level, host->domain, error);
 
 		if (groups == NULL)
 			return false;

@@ -1,6 +1,7 @@
-"""The authority's uncached answers, change feed and memory. The argument is the number of users."""
+"""The authority's uncached answers, change feed and memory. The argument is how many to cache."""
 
 import http.client
+import itertools
 import random
 import re
 import statistics
@@ -14,8 +15,9 @@ from lab.authority import running_authority
 from lab.domain import Domain
 from lab.samba_host import PASSWORD
 
-GROUPS = 400
-SAMPLES = 100
+GROUPS = 200
+SAMPLES = 50
+USERS = 200
 
 
 class Asker:
@@ -30,15 +32,15 @@ class Asker:
         return answer
 
 
-def populate(domain, count):
+def populate(domain):
     """Each user is in one team. A team is in 20 groups, and team0 in 200."""
     dice = random.Random(1)
     with domain.transaction():
-        for index in range(count):
+        for index in range(USERS):
             domain.db.add({"dn": domain.dn(f"u{index}"), **new_user(f"u{index}")})
         for index in range(GROUPS):
             domain.add_group(f"g{index}")
-        for team, first in enumerate(range(0, count, SAMPLES)):
+        for team, first in enumerate(range(0, USERS, SAMPLES)):
             members = [domain.dn(f"u{index}") for index in range(first, first + SAMPLES)]
             domain.add_group(f"team{team}")
             domain.modify(f"team{team}", "member", members)
@@ -83,18 +85,25 @@ def time_feed(domain, ask):
     print(f"a removal shows after {statistics.median(delays):.2f} s, at worst {max(delays):.2f} s")
 
 
+def spellings():
+    """Each has a cache entry of its own, as a user has, and accounts are slow to make."""
+    for letters in itertools.product(*({letter, letter.upper()} for letter in "lab.test")):
+        for index in range(SAMPLES, USERS):
+            yield f"u{index}@{''.join(letters)}"
+
+
 def main(count=10000):
     domain = Domain()
-    populate(domain, count)
+    populate(domain)
     with running_authority(domain) as authority:
         ask = Asker(authority)
         ask("svc")
         compare_uncached(domain, ask)
-        for index in range(count):
-            ask(f"u{index}")
+        for name in itertools.islice(spellings(), count):
+            ask(name)
         status = Path(f"/proc/{authority.servers['authority'].pid}/status").read_text()
         peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
-        print(f"peak memory with {count} active users: {peak:.1f} MB")
+        print(f"peak memory with {count} cached answers of 20 groups: {peak:.1f} MB")
         time_feed(domain, ask)
 
 

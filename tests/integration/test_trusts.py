@@ -58,15 +58,15 @@ def test_a_foreign_user_holds_the_trusting_domains_local_groups(authority, domai
     user = other.add_user(name)
     team = other.add_group(f"{name}-team", [name])
     inner = domain.add_group(f"{name}-inner", [team], DOMAIN_LOCAL)
-    outer = domain.add_group(f"{name}-outer", [f"{name}-inner"], DOMAIN_LOCAL)
+    outer = domain.add_group(f"{name}-outer", [f"{name}-inner", user], DOMAIN_LOCAL)
     usual = {user, team, other.sid, f"{other.sid}-513", domain.sid, *UNIVERSAL}
 
     assert sids(authority.ask_authority(name)) == usual | {inner, outer}
     via = {group["name"]: group["via"] for group in described(authority, name)["groups"]}
     assert via[f"LAB\\{name}-inner"] == [f"AD:{team}"]
-    assert via[f"LAB\\{name}-outer"] == [f"AD:{inner}"]
+    assert sorted(via[f"LAB\\{name}-outer"]) == sorted([f"AD:{inner}", f"AD:{user}"])
     domain.remove_member(f"{name}-inner", team)
-    wait_until(lambda: sids(authority.ask_authority(name)) == usual, "the removal", seconds=30)
+    wait_until(lambda: sids(authority.ask_authority(name)) == usual | {outer}, "the removal")
 
 
 def test_random_nesting_matches_real_opens(authority, domain, other, share, name):
@@ -106,6 +106,16 @@ def test_without_a_full_trust_there_is_no_logon(authority, domain, other, name, 
     with trust_with(domain, attribute, value):
         wait_until(lambda: domain.sid not in sids(authority.ask_authority(name)), "the change", 30)
         assert group not in sids(authority.ask_authority(name))
+
+
+def test_a_group_that_hides_from_us_is_never_dropped(authority, domain, other, name):
+    domain.add_group(f"{name}-inner", [other.add_user(f"{name}-user")], DOMAIN_LOCAL)
+    group = domain.add_group(name, [f"{name}-inner"], DOMAIN_LOCAL)
+
+    domain.hide_attribute(name, "member", "svc")
+    assert f"AD:{group}" in described(authority, f"{name}-user")["tokens"]
+    domain.hide_attribute(name, "groupType", "svc")
+    assert "may not read groupType" in described(authority, f"{name}-user")["reason"]
 
 
 def test_an_unreachable_trusting_domain_is_an_outage(domain, other):
