@@ -23,7 +23,7 @@ struct census {
 };
 
 /* A GUID is random, so its first bytes will do. */
-static void *object_key(const struct tg_entry *entry)
+static void *object_key(const struct tg_ldap_entry *entry)
 {
 	const GPtrArray *values = tg_entry_values(entry, "objectGUID");
 	void *key = NULL;
@@ -33,7 +33,7 @@ static void *object_key(const struct tg_entry *entry)
 	return key;
 }
 
-void census_enrol(struct census *census, const struct tg_entry *changed)
+void census_enrol(struct census *census, const struct tg_ldap_entry *changed)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&census->lock);
 
@@ -59,7 +59,7 @@ static void remove_key(void *key, G_GNUC_UNUSED void *value, void *set)
 	g_hash_table_remove(set, key);
 }
 
-static void tick_off(const struct tg_entry *present, void *missing)
+static void tick_off(const struct tg_ldap_entry *present, void *missing)
 {
 	g_hash_table_remove(missing, object_key(present));
 }

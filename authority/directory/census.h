@@ -14,5 +14,5 @@ struct census *census_start(struct tg_domain *domain, void (*note_deletion)(void
 void census_stop(struct census *census);
 
 /* Takes each entry of the change feed, to learn what exists. */
-void census_enrol(struct census *census, const struct tg_entry *changed);
+void census_enrol(struct census *census, const struct tg_ldap_entry *changed);
 void census_note_write(struct census *census);

@@ -7,7 +7,7 @@
 /* An object that the user is or holds. One from another forest also has a nameless stand-in. */
 struct holder {
 	struct tg_domain *domain;
-	struct tg_entry *entry;
+	struct tg_ldap_entry *entry;
 	char *sid;
 	json_t *via; /* borrowed; for a named group alone */
 };
@@ -136,7 +136,7 @@ static bool description_link_downwards(struct description *description, const st
 				       GError **error)
 {
 	static const char *const attributes[] = { "member", NULL };
-	g_autoptr(tg_entry) entry =
+	g_autoptr(tg_ldap_entry) entry =
 		tg_domain_read(group->domain, tg_entry_dn(group->entry), attributes, error);
 	const GPtrArray *members = entry != NULL ? tg_entry_values(entry, "member") : NULL;
 

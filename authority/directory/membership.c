@@ -79,7 +79,7 @@ static gboolean is_builtin(void *sid, G_GNUC_UNUSED void *value, G_GNUC_UNUSED v
 }
 
 static struct membership *membership_at_home(const GPtrArray *outlines, const struct outline *home,
-					     const struct tg_entry *user, GError **error)
+					     const struct tg_ldap_entry *user, GError **error)
 {
 	g_autoptr(membership) membership = membership_new();
 	g_autofree char *sid = tg_entry_sid(user, "objectSid", error);
@@ -124,7 +124,7 @@ static gboolean has_dn(const void *entry, const void *dn)
 }
 
 static bool add_missing_parents(GPtrArray *groups, struct tg_domain *domain,
-				const struct tg_entry *member, GError **error)
+				const struct tg_ldap_entry *member, GError **error)
 {
 	const GPtrArray *parents = tg_entry_values(member, "memberOf");
 
@@ -134,7 +134,7 @@ static bool add_missing_parents(GPtrArray *groups, struct tg_domain *domain,
 		if (g_ptr_array_find_with_equal_func(groups, dn, has_dn, NULL))
 			continue;
 
-		struct tg_entry *group = tg_domain_read(domain, dn, group_attributes, error);
+		struct tg_ldap_entry *group = tg_domain_read(domain, dn, group_attributes, error);
 
 		if (group == NULL)
 			return false;
@@ -164,7 +164,7 @@ static GPtrArray *find_local_parents(sids *set, struct tg_domain *domain, GError
 
 /* Returns what a logon carries to other domains. Windows keeps domain-local groups at home. */
 static struct membership *membership_abroad(const GPtrArray *outlines, const struct outline *home,
-					    const struct tg_entry *user, GError **error)
+					    const struct tg_ldap_entry *user, GError **error)
 {
 	g_autoptr(membership) carried = membership_at_home(outlines, home, user, error);
 
@@ -213,7 +213,7 @@ static bool membership_visit(struct membership *membership, const struct members
 }
 
 struct membership *membership_read(const GPtrArray *outlines, const struct outline *home,
-				   const struct tg_entry *user, GError **error)
+				   const struct tg_ldap_entry *user, GError **error)
 {
 	g_autoptr(membership) carried = NULL;
 	g_autoptr(membership) whole = membership_at_home(outlines, home, user, error);

@@ -15,7 +15,7 @@ struct membership {
 
 /* outlines holds every configured domain's. Fails unless every part could be read. */
 struct membership *membership_read(const GPtrArray *outlines, const struct outline *home,
-				   const struct tg_entry *user, GError **error);
+				   const struct tg_ldap_entry *user, GError **error);
 void membership_free(struct membership *membership);
 typedef struct membership membership;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(membership, membership_free)

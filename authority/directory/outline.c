@@ -14,8 +14,8 @@ static bool outline_read_names(struct outline *outline, GError **error)
 {
 	static const char *const of_root[] = { "objectSid", NULL };
 	static const char *const of_server[] = { "rootDomainNamingContext", "vendorName", NULL };
-	g_autoptr(tg_entry) root = tg_domain_read(outline->domain, NULL, of_root, error);
-	g_autoptr(tg_entry) server =
+	g_autoptr(tg_ldap_entry) root = tg_domain_read(outline->domain, NULL, of_root, error);
+	g_autoptr(tg_ldap_entry) server =
 		root ? tg_domain_read(outline->domain, "", of_server, error) : NULL;
 
 	if (server == NULL)
@@ -41,7 +41,7 @@ static bool outline_read_trusts(struct outline *outline, GError **error)
 	g_autoptr(GPtrArray) entries = tg_domain_search(outline->domain, &search, error);
 
 	for (size_t i = 0; entries != NULL && i < entries->len; i++) {
-		const struct tg_entry *entry = entries->pdata[i];
+		const struct tg_ldap_entry *entry = entries->pdata[i];
 		struct trust trust = {
 			.sid = tg_entry_sid(entry, "securityIdentifier", error),
 			.partner = tg_dn_of_dns_name(tg_entry_text(entry, "trustPartner") ?: ""),

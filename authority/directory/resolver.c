@@ -92,13 +92,14 @@ static bool inquiry_gather_outlines(struct inquiry *inquiry, GError **error)
 	return true;
 }
 
-static struct tg_entry *account_read(const struct tg_account *account, GError **error)
+static struct tg_ldap_entry *account_read(const struct tg_account *account, GError **error)
 {
 	static const char *const attributes[] = { MEMBERSHIP_ATTRIBUTES, STATE_ATTRIBUTES, NULL };
 	/* Every account has these, and a controller silently omits what we may not read. */
 	static const char *const needed[] = { "tokenGroups", STATE_ATTRIBUTES };
 	/* tokenGroups is computed for a base-scope search only. */
-	g_autoptr(tg_entry) entry = tg_domain_read(account->domain, account->dn, attributes, error);
+	g_autoptr(tg_ldap_entry) entry =
+		tg_domain_read(account->domain, account->dn, attributes, error);
 
 	for (size_t i = 0; entry != NULL && i < G_N_ELEMENTS(needed); i++) {
 		if (tg_entry_values(entry, needed[i]) != NULL)
@@ -112,7 +113,7 @@ static struct tg_entry *account_read(const struct tg_account *account, GError **
 }
 
 /* In microseconds; it is no more than zero once the account has expired. */
-static int64_t account_time_left(const struct tg_entry *entry)
+static int64_t account_time_left(const struct tg_ldap_entry *entry)
 {
 	int64_t expires = tg_entry_number(entry, "accountExpires") ?: INT64_MAX;
 
@@ -120,7 +121,7 @@ static int64_t account_time_left(const struct tg_entry *entry)
 }
 
 /* Returns why the account cannot log on, or NULL. */
-static const char *account_obstacle(const struct tg_entry *entry)
+static const char *account_obstacle(const struct tg_ldap_entry *entry)
 {
 	if (tg_entry_number(entry, "userAccountControl") & ACCOUNT_DISABLED)
 		return "the account is disabled";
@@ -130,7 +131,7 @@ static const char *account_obstacle(const struct tg_entry *entry)
 }
 
 static struct identity *inquiry_list_tokens(const struct inquiry *inquiry,
-					    const struct tg_entry *entry, GError **error)
+					    const struct tg_ldap_entry *entry, GError **error)
 {
 	g_autoptr(membership) held =
 		membership_read(inquiry->outlines, inquiry->home, entry, error);
@@ -153,7 +154,7 @@ static struct identity *inquiry_list_tokens(const struct inquiry *inquiry,
 
 static struct identity *inquiry_run(struct inquiry *inquiry, GError **error)
 {
-	g_autoptr(tg_entry) entry = account_read(inquiry->account, error);
+	g_autoptr(tg_ldap_entry) entry = account_read(inquiry->account, error);
 
 	if (entry == NULL)
 		return NULL;

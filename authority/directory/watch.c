@@ -37,7 +37,7 @@ struct watch {
 	int64_t retry_at;
 };
 
-static void watch_note(const struct tg_entry *changed, void *data)
+static void watch_note(const struct tg_ldap_entry *changed, void *data)
 {
 	static const char *const outline_attributes[] = { OUTLINE_ATTRIBUTES };
 	struct watch *watch = data;
@@ -89,7 +89,7 @@ static bool watch_poll(void *data, GError **error)
 	/* Any write moves this number, and it costs far less to read than the feed. */
 	static const char *const attributes[] = { "highestCommittedUSN", NULL };
 	struct watch *watch = data;
-	g_autoptr(tg_entry) server = tg_domain_read(watch->domain, "", attributes, error);
+	g_autoptr(tg_ldap_entry) server = tg_domain_read(watch->domain, "", attributes, error);
 	unsigned controller = tg_domain_controller(watch->domain);
 
 	if (server == NULL)

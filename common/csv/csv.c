@@ -14,6 +14,11 @@ struct tg_csv {
 	size_t column_count;
 };
 
+size_t tg_csv_line(const struct tg_csv *csv)
+{
+	return csv->rows->first_line;
+}
+
 bool tg_csv_fail(const struct tg_csv *csv, GError **error, const char *format, ...)
 {
 	va_list arguments;
@@ -112,9 +117,15 @@ struct tg_csv *tg_csv_open(const char *path, const char *const *required, GError
 		tg_fail(error, TG_ERROR_FAILED, "cannot read %s: %s", path, g_strerror(errno));
 		return NULL;
 	}
+	return tg_csv_open_stream(file, path, required, error);
+}
+
+struct tg_csv *tg_csv_open_stream(FILE *file, const char *name, const char *const *required,
+				  GError **error)
+{
 	g_autoptr(tg_csv) csv = g_new0(struct tg_csv, 1);
 
-	csv->path = g_strdup(path);
+	csv->path = g_strdup(name);
 	csv->rows = rows_new(file);
 	if (!csv_find_header(csv, required, error) || !csv_check_header(csv, error))
 		return NULL;

@@ -174,7 +174,7 @@ static bool connection_log_in_by_keytab(struct connection *connection, GError **
 	if (ldap_connect(connection->ldap) != LDAP_SUCCESS)
 		return connection_fail(connection, LDAP_SERVER_DOWN, error);
 
-	g_autoptr(ticket) ticket = ticket_get(connection->domain, &cause);
+	g_autoptr(domain_ticket) ticket = domain_ticket_get(connection->domain, &cause);
 
 	if (ticket == NULL) {
 		connection->guessed_wrong = tg_error_is(cause, TG_ERROR_DENIED);

@@ -90,7 +90,7 @@ static char *reading_filter(const struct reading *reading, enum tg_account_kind 
 }
 
 /* Controllers match loosely: they pass over spaces, and Windows over accents too. */
-static bool reading_fits(const struct reading *reading, const struct tg_entry *entry)
+static bool reading_fits(const struct reading *reading, const struct tg_ldap_entry *entry)
 {
 	const char *account_name = tg_entry_text(entry, "sAMAccountName");
 
@@ -100,7 +100,7 @@ static bool reading_fits(const struct reading *reading, const struct tg_entry *e
 }
 
 static struct tg_account *account_new(const struct tg_directory *directory,
-				      struct tg_domain *domain, const struct tg_entry *entry,
+				      struct tg_domain *domain, const struct tg_ldap_entry *entry,
 				      GError **error)
 {
 	const struct tg_domain_settings *settings = tg_domain_settings(domain);

@@ -6,7 +6,7 @@
 
 struct tg_domain {
 	struct tg_domain_settings settings;
-	struct pool *pool;
+	struct connection_pool *pool;
 };
 
 typedef bool (*operation_fn)(struct connection *connection, void *data, GError **error);
@@ -17,7 +17,7 @@ struct tg_domain *tg_domain_new(struct tg_section *section, GError **error)
 
 	if (!domain_settings_read(section, &domain->settings, error))
 		return NULL;
-	domain->pool = pool_new(&domain->settings);
+	domain->pool = connection_pool_new(&domain->settings);
 	return g_steal_pointer(&domain);
 }
 
@@ -25,7 +25,7 @@ void tg_domain_free(struct tg_domain *domain)
 {
 	if (domain == NULL)
 		return;
-	pool_free(domain->pool);
+	connection_pool_free(domain->pool);
 	g_free(domain);
 }
 
@@ -36,7 +36,7 @@ const struct tg_domain_settings *tg_domain_settings(const struct tg_domain *doma
 
 unsigned tg_domain_controller(struct tg_domain *domain)
 {
-	return pool_controller(domain->pool);
+	return connection_pool_controller(domain->pool);
 }
 
 /* Tries once for each controller, and once more because a pooled connection may be stale. */
@@ -48,7 +48,7 @@ static bool domain_run(struct tg_domain *domain, operation_fn operation, void *d
 	for (bool again = true; again && tries > 0; tries--) {
 		g_clear_error(&failure);
 
-		struct connection *connection = pool_take(domain->pool, &failure);
+		struct connection *connection = connection_pool_take(domain->pool, &failure);
 
 		if (connection == NULL)
 			break;
@@ -56,7 +56,7 @@ static bool domain_run(struct tg_domain *domain, operation_fn operation, void *d
 		bool done = operation(connection, data, &failure);
 
 		again = connection->state != CONNECTION_USABLE;
-		pool_return(domain->pool, connection, failure);
+		connection_pool_return(domain->pool, connection, failure);
 		if (done)
 			return true;
 	}
@@ -86,8 +86,8 @@ GPtrArray *tg_domain_search(struct tg_domain *domain, const struct tg_search *se
 	return domain_run(domain, run_search, &job, error) ? job.entries : NULL;
 }
 
-struct tg_entry *tg_domain_read(struct tg_domain *domain, const char *dn,
-				const char *const *attributes, GError **error)
+struct tg_ldap_entry *tg_domain_read(struct tg_domain *domain, const char *dn,
+				     const char *const *attributes, GError **error)
 {
 	g_autoptr(GPtrArray) entries = tg_domain_search(
 		domain, &(struct tg_search){ .base = dn, .attributes = attributes }, error);
@@ -112,7 +112,7 @@ bool tg_domain_check_password(struct tg_domain *domain, const char *dn, const ch
 			      GError **error)
 {
 	/* No second controller is tried: each bind may count towards the account's lockout. */
-	const char *url = domain->settings.url[pool_controller(domain->pool)];
+	const char *url = domain->settings.url[connection_pool_controller(domain->pool)];
 	g_autoptr(connection) connection = connection_new(&domain->settings, url);
 
 	return connection_log_in_as(connection, dn, password, error);

@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-struct tg_entry {
+struct tg_ldap_entry {
 	char *dn;
 	GHashTable *attributes; /* by lower-case name */
 	GQueue missing_ranges;
 };
 
-static void entry_note_range(struct tg_entry *entry, const char *name, const char *options)
+static void entry_note_range(struct tg_ldap_entry *entry, const char *name, const char *options)
 {
 	const char *last = g_str_has_prefix(options, "range=") ? strchr(options, '-') : NULL;
 
@@ -21,7 +21,7 @@ static void entry_note_range(struct tg_entry *entry, const char *name, const cha
 						  g_ascii_strtoull(last + 1, NULL, 10) + 1));
 }
 
-static void entry_add_attribute(struct tg_entry *entry, const char *description,
+static void entry_add_attribute(struct tg_ldap_entry *entry, const char *description,
 				struct berval **values)
 {
 	char *options = g_ascii_strdown(description, -1);
@@ -40,7 +40,7 @@ static void entry_add_attribute(struct tg_entry *entry, const char *description,
 	}
 }
 
-void entry_add_values(struct tg_entry *entry, LDAP *ldap, LDAPMessage *message)
+void entry_add_values(struct tg_ldap_entry *entry, LDAP *ldap, LDAPMessage *message)
 {
 	BerElement *position = NULL;
 
@@ -55,9 +55,9 @@ void entry_add_values(struct tg_entry *entry, LDAP *ldap, LDAPMessage *message)
 	ber_free(position, 0);
 }
 
-struct tg_entry *entry_new(LDAP *ldap, LDAPMessage *message)
+struct tg_ldap_entry *entry_new(LDAP *ldap, LDAPMessage *message)
 {
-	struct tg_entry *entry = g_new0(struct tg_entry, 1);
+	struct tg_ldap_entry *entry = g_new0(struct tg_ldap_entry, 1);
 
 	entry->dn = ldap_get_dn(ldap, message);
 	entry->attributes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
@@ -66,7 +66,7 @@ struct tg_entry *entry_new(LDAP *ldap, LDAPMessage *message)
 	return entry;
 }
 
-void tg_entry_free(struct tg_entry *entry)
+void tg_entry_free(struct tg_ldap_entry *entry)
 {
 	if (entry == NULL)
 		return;
@@ -76,48 +76,48 @@ void tg_entry_free(struct tg_entry *entry)
 	g_free(entry);
 }
 
-char *entry_take_missing_range(struct tg_entry *entry)
+char *entry_take_missing_range(struct tg_ldap_entry *entry)
 {
 	return g_queue_pop_head(&entry->missing_ranges);
 }
 
-const char *tg_entry_dn(const struct tg_entry *entry)
+const char *tg_entry_dn(const struct tg_ldap_entry *entry)
 {
 	return entry->dn ?: "";
 }
 
-static const GPtrArray *entry_find(const struct tg_entry *entry, const char *attribute)
+static const GPtrArray *entry_find(const struct tg_ldap_entry *entry, const char *attribute)
 {
 	g_autofree char *name = g_ascii_strdown(attribute, -1);
 
 	return g_hash_table_lookup(entry->attributes, name);
 }
 
-bool tg_entry_mentions(const struct tg_entry *entry, const char *attribute)
+bool tg_entry_mentions(const struct tg_ldap_entry *entry, const char *attribute)
 {
 	return entry_find(entry, attribute) != NULL;
 }
 
-const GPtrArray *tg_entry_values(const struct tg_entry *entry, const char *attribute)
+const GPtrArray *tg_entry_values(const struct tg_ldap_entry *entry, const char *attribute)
 {
 	const GPtrArray *values = entry_find(entry, attribute);
 
 	return values != NULL && values->len > 0 ? values : NULL;
 }
 
-const char *tg_entry_text(const struct tg_entry *entry, const char *attribute)
+const char *tg_entry_text(const struct tg_ldap_entry *entry, const char *attribute)
 {
 	const GPtrArray *values = tg_entry_values(entry, attribute);
 
 	return values != NULL ? g_bytes_get_data(values->pdata[0], NULL) : NULL;
 }
 
-int64_t tg_entry_number(const struct tg_entry *entry, const char *attribute)
+int64_t tg_entry_number(const struct tg_ldap_entry *entry, const char *attribute)
 {
 	return g_ascii_strtoll(tg_entry_text(entry, attribute) ?: "0", NULL, 10);
 }
 
-GPtrArray *tg_entry_sids(const struct tg_entry *entry, const char *attribute, GError **error)
+GPtrArray *tg_entry_sids(const struct tg_ldap_entry *entry, const char *attribute, GError **error)
 {
 	const GPtrArray *values = tg_entry_values(entry, attribute);
 	g_autoptr(GPtrArray) sids = g_ptr_array_new_with_free_func(g_free);
@@ -136,7 +136,7 @@ GPtrArray *tg_entry_sids(const struct tg_entry *entry, const char *attribute, GE
 	return g_steal_pointer(&sids);
 }
 
-char *tg_entry_sid(const struct tg_entry *entry, const char *attribute, GError **error)
+char *tg_entry_sid(const struct tg_ldap_entry *entry, const char *attribute, GError **error)
 {
 	g_autoptr(GPtrArray) sids = tg_entry_sids(entry, attribute, error);
 

@@ -11,7 +11,7 @@
 /* Longer than the usual time after which a domain forgets a wrong password. */
 #define PAUSE_AFTER_WRONG_SECRET G_TIME_SPAN_HOUR
 
-struct pool {
+struct connection_pool {
 	const struct tg_domain_settings *settings;
 	unsigned controller_count;
 	GMutex logging_in; /* one at a time, so that a wrong password is tried once */
@@ -24,9 +24,9 @@ struct pool {
 	int64_t secret_version; /* when the pause began */
 };
 
-struct pool *pool_new(const struct tg_domain_settings *settings)
+struct connection_pool *connection_pool_new(const struct tg_domain_settings *settings)
 {
-	struct pool *pool = g_new0(struct pool, 1);
+	struct connection_pool *pool = g_new0(struct connection_pool, 1);
 
 	pool->settings = settings;
 	pool->controller_count = g_strv_length((char **)settings->url);
@@ -35,12 +35,12 @@ struct pool *pool_new(const struct tg_domain_settings *settings)
 	return pool;
 }
 
-static void pool_close_idle(struct pool *pool)
+static void pool_close_idle(struct connection_pool *pool)
 {
 	g_queue_clear_full(&pool->idle, (GDestroyNotify)connection_free);
 }
 
-void pool_free(struct pool *pool)
+void connection_pool_free(struct connection_pool *pool)
 {
 	if (pool == NULL)
 		return;
@@ -51,7 +51,7 @@ void pool_free(struct pool *pool)
 	g_free(pool);
 }
 
-unsigned pool_controller(struct pool *pool)
+unsigned connection_pool_controller(struct connection_pool *pool)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
 
@@ -68,7 +68,8 @@ static int64_t secret_version(const struct tg_domain_settings *settings)
 }
 
 /* These two expect the lock to be held. */
-static void pool_pause(struct pool *pool, const GError *failure, int64_t duration, int64_t version)
+static void pool_pause(struct connection_pool *pool, const GError *failure, int64_t duration,
+		       int64_t version)
 {
 	g_clear_error(&pool->failure);
 	pool->failure = g_error_copy(failure);
@@ -76,7 +77,7 @@ static void pool_pause(struct pool *pool, const GError *failure, int64_t duratio
 	pool->secret_version = version;
 }
 
-static void pool_switch(struct pool *pool, unsigned controller)
+static void pool_switch(struct connection_pool *pool, unsigned controller)
 {
 	if (controller == pool->controller)
 		return;
@@ -86,7 +87,7 @@ static void pool_switch(struct pool *pool, unsigned controller)
 	pool_close_idle(pool);
 }
 
-static bool pool_check_not_paused(struct pool *pool, int64_t version, GError **error)
+static bool pool_check_not_paused(struct connection_pool *pool, int64_t version, GError **error)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
 
@@ -96,11 +97,11 @@ static bool pool_check_not_paused(struct pool *pool, int64_t version, GError **e
 	return false;
 }
 
-static struct connection *pool_log_in(struct pool *pool, GError **error)
+static struct connection *pool_log_in(struct connection_pool *pool, GError **error)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&pool->logging_in);
 	int64_t version = secret_version(pool->settings);
-	unsigned first = pool_controller(pool);
+	unsigned first = connection_pool_controller(pool);
 	g_autoptr(GError) failure = NULL;
 	bool guessed_wrong = false;
 
@@ -128,7 +129,7 @@ static struct connection *pool_log_in(struct pool *pool, GError **error)
 	return NULL;
 }
 
-static struct connection *pool_take_idle(struct pool *pool)
+static struct connection *pool_take_idle(struct connection_pool *pool)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
 	int64_t oldest = g_get_monotonic_time() - MAX_IDLE;
@@ -141,12 +142,12 @@ static struct connection *pool_take_idle(struct pool *pool)
 	return g_queue_pop_head(&pool->idle);
 }
 
-struct connection *pool_take(struct pool *pool, GError **error)
+struct connection *connection_pool_take(struct connection_pool *pool, GError **error)
 {
 	return pool_take_idle(pool) ?: pool_log_in(pool, error);
 }
 
-static void pool_abandon_controller(struct pool *pool, const GError *failure)
+static void pool_abandon_controller(struct connection_pool *pool, const GError *failure)
 {
 	if (pool->controller_count > 1)
 		pool_switch(pool, (pool->controller + 1) % pool->controller_count);
@@ -154,7 +155,8 @@ static void pool_abandon_controller(struct pool *pool, const GError *failure)
 		pool_pause(pool, failure, PAUSE_AFTER_FAILURE, secret_version(pool->settings));
 }
 
-void pool_return(struct pool *pool, struct connection *connection, const GError *failure)
+void connection_pool_return(struct connection_pool *pool, struct connection *connection,
+			    const GError *failure)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
 

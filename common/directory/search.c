@@ -147,7 +147,7 @@ static bool read_page(struct connection *connection, const struct tg_search *sea
 	return result == LDAP_SUCCESS || connection_fail(connection, result, error);
 }
 
-static bool read_missing_ranges(struct connection *connection, struct tg_entry *entry,
+static bool read_missing_ranges(struct connection *connection, struct tg_ldap_entry *entry,
 				GError **error)
 {
 	for (;;) {
@@ -188,7 +188,7 @@ GPtrArray *search_entries(struct connection *connection, const struct tg_search 
 static void take_change(LDAP *ldap, LDAPMessage *message, void *data)
 {
 	const struct tg_changes *changes = data;
-	g_autoptr(tg_entry) entry = entry_new(ldap, message);
+	g_autoptr(tg_ldap_entry) entry = entry_new(ldap, message);
 
 	changes->note(entry, changes->data);
 }

@@ -7,7 +7,7 @@
 #include <krb5.h>
 #include <string.h>
 
-struct ticket {
+struct domain_ticket {
 	krb5_context context;
 	krb5_principal principal;
 	krb5_keytab keytab;
@@ -26,7 +26,8 @@ static char *principal_name(const struct tg_domain_settings *domain)
 	return g_strconcat(parts[0] ?: "", "@", realm, NULL);
 }
 
-static krb5_error_code ticket_request(struct ticket *ticket, const char *name, const char *keytab)
+static krb5_error_code ticket_request(struct domain_ticket *ticket, const char *name,
+				      const char *keytab)
 {
 	krb5_context context = ticket->context;
 	krb5_creds credentials = { 0 };
@@ -68,9 +69,9 @@ static void use_cache(const char *name)
 	gss_krb5_ccache_name(&minor, name, NULL);
 }
 
-struct ticket *ticket_get(const struct tg_domain_settings *domain, GError **error)
+struct domain_ticket *domain_ticket_get(const struct tg_domain_settings *domain, GError **error)
 {
-	g_autoptr(ticket) ticket = g_new0(struct ticket, 1);
+	g_autoptr(domain_ticket) ticket = g_new0(struct domain_ticket, 1);
 	g_autofree char *name = principal_name(domain);
 	krb5_error_code code =
 		krb5_init_context(&ticket->context) ?: ticket_request(ticket, name, domain->keytab);
@@ -90,7 +91,7 @@ struct ticket *ticket_get(const struct tg_domain_settings *domain, GError **erro
 	return g_steal_pointer(&ticket);
 }
 
-void ticket_free(struct ticket *ticket)
+void domain_ticket_free(struct domain_ticket *ticket)
 {
 	if (ticket == NULL)
 		return;

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /*
  * Reads a UTF-8 table as spreadsheets save it, a row at a time: with commas, semicolons or tabs,
@@ -18,6 +19,10 @@ enum {
 
 /* The header is the first row that names all of the required columns, in any case and order. */
 struct tg_csv *tg_csv_open(const char *path, const char *const *required, GError **error);
+
+/* The same for a seekable stream, which it takes over. Errors call it name. */
+struct tg_csv *tg_csv_open_stream(FILE *file, const char *name, const char *const *required,
+				  GError **error);
 void tg_csv_close(struct tg_csv *csv);
 typedef struct tg_csv tg_csv;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tg_csv, tg_csv_close)
@@ -31,6 +36,9 @@ int tg_csv_column(const struct tg_csv *csv, const char *name);
 /* Gives one cell for each column, valid until the next call, or NULL after the last row. */
 bool tg_csv_next(struct tg_csv *csv, const char *const **row_out, GError **error);
 
-/* Sets TG_ERROR_INVALID at the line where the latest row began. Returns false. */
+/* The line where the latest row began. */
+size_t tg_csv_line(const struct tg_csv *csv);
+
+/* Sets TG_ERROR_INVALID at that line. Returns false. */
 bool tg_csv_fail(const struct tg_csv *csv, GError **error, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);

@@ -46,20 +46,20 @@ struct tg_search {
 	const char *filter; /* NULL for any object */
 	const char *const *attributes;
 	/* If set, it is shown each entry, perhaps twice, and none is returned. */
-	void (*visit)(const struct tg_entry *entry, void *data);
+	void (*visit)(const struct tg_ldap_entry *entry, void *data);
 	void *data;
 };
 
-/* Returns every struct tg_entry that matches, with all values, or fails: never a part. */
+/* Returns every struct tg_ldap_entry that matches, with all values, or fails: never a part. */
 GPtrArray *tg_domain_search(struct tg_domain *domain, const struct tg_search *search,
 			    GError **error);
 
 /* Returns one object. Free it with tg_entry_free(). */
-struct tg_entry *tg_domain_read(struct tg_domain *domain, const char *dn,
-				const char *const *attributes, GError **error);
-void tg_entry_free(struct tg_entry *entry);
-typedef struct tg_entry tg_entry;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(tg_entry, tg_entry_free)
+struct tg_ldap_entry *tg_domain_read(struct tg_domain *domain, const char *dn,
+				     const char *const *attributes, GError **error);
+void tg_entry_free(struct tg_ldap_entry *entry);
+typedef struct tg_ldap_entry tg_ldap_entry;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tg_ldap_entry, tg_entry_free)
 
 /* Turns lab.test into DC=lab,DC=test. */
 char *tg_dn_of_dns_name(const char *dns_name);
@@ -70,7 +70,7 @@ void tg_filter_append(GString *filter, const char *attribute, const void *value,
 /* A reader's place in the domain's history (DirSync, MS-ADTS 3.1.1.3.4.1.3). */
 struct tg_changes {
 	const char *const *attributes; /* changes to others are not reported */
-	void (*note)(const struct tg_entry *changed, void *data);
+	void (*note)(const struct tg_ldap_entry *changed, void *data);
 	void *data;
 	GBytes *cookie; /* owned; NULL starts by reporting every object */
 	bool caught_up;
