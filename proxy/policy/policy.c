@@ -1,116 +1,246 @@
 #include "policy.h"
 
-#include <trimgate/error.h>
+#include "field_list.h"
+#include "query/json_request.h"
+#include "query/local_params.h"
+#include "rules.h"
 
 #include <string.h>
 
-#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+enum {
+	MAX_SUBQUERY_DEPTH = 3
+};
 
-static bool is_anything(G_GNUC_UNUSED const char *value)
+struct policy *policy_new(const struct search_settings *settings)
 {
+	struct policy policy = { settings, rules_new(settings->extra_parameters) };
+
+	return g_memdup2(&policy, sizeof(policy));
+}
+
+void policy_free(struct policy *policy)
+{
+	if (policy == NULL)
+		return;
+	rules_free(policy->rules);
+	g_free(policy);
+}
+
+bool policy_knows(const struct policy *policy, const char *name)
+{
+	return rules_for_param(policy->rules, name, HANDLER_SEARCH) != NULL;
+}
+
+bool policy_prepare(const struct handler *handler, tg_form *params, GError **error)
+{
+	handler_add_defaults(handler, params);
+	return json_request_flatten(params, error);
+}
+
+static bool take_param(struct rewrite *rewrite, const char *name, const char *value, GError **error)
+{
+	rewrite_fn rule =
+		rules_for_param(rewrite->policy->rules, name, rewrite->target->handler->kind);
+
+	if (rule == NULL)
+		return true;
+	rewrite->altered = false;
+
+	g_autofree char *safe = rule(rewrite, value, error);
+
+	if (safe != NULL && !rewrite->is_fixed) {
+		tg_form_add(rewrite->out, name, safe);
+		return true;
+	}
+	if (safe != NULL && !rewrite->altered)
+		return true;
+	if (safe != NULL)
+		tg_fail(error, TG_ERROR_INVALID, "it needs rewriting, so it must be a default");
+	g_prefix_error(error, "%s parameter %s: ", rewrite->is_fixed ? "the handler's" : "the",
+		       field_holds_tokens(name) ? "f.*" : name);
+	return false;
+}
+
+static bool take_params(struct rewrite *rewrite, const tg_form *params, GError **error)
+{
+	const tg_form *invariants = rewrite->target->handler->invariants;
+
+	rewrite->is_fixed = params != rewrite->params;
+	for (size_t i = 0; i < params->len; i++) {
+		const struct tg_param *param = tg_form_param(params, i);
+
+		if ((params == invariants || tg_form_get(invariants, param->name) == NULL) &&
+		    !take_param(rewrite, param->name, param->value, error))
+			return false;
+	}
+	rewrite->is_fixed = false;
 	return true;
 }
 
-/* Token fields, and the pseudo-fields that switch to another parser. */
-static bool names_special_field(const char *text)
+static bool check_invariants(const struct rewrite *rewrite, GError **error)
 {
-	return strstr(text, "_token_") || strstr(text, "_query_") || strstr(text, "_val_");
-}
+	const tg_form *invariants = rewrite->target->handler->invariants;
 
-static bool is_plain_query(const char *value)
-{
-	g_auto(GStrv) parts = g_strsplit(value, "\\", -1);
-	g_autofree char *unescaped = g_strjoinv(NULL, parts);
+	for (size_t i = 0; i < invariants->len; i++) {
+		const struct tg_param *param = tg_form_param(invariants, i);
+		const char *forced = tg_form_get(rewrite->forced, param->name);
 
-	return !strstr(value, "\\u") && !strstr(unescaped, "{!") && !names_special_field(unescaped);
-}
-
-static bool is_field_list(const char *value)
-{
-	g_auto(GStrv) words = g_strsplit_set(value, ", ", -1);
-
-	for (size_t i = 0; words[i] != NULL; i++)
-		if (!g_str_equal(words[i], "*") && words[i][strspn(words[i], NAME_CHARACTERS "^.")])
-			return false;
-	return !names_special_field(value);
-}
-
-static bool is_named_fields(const char *value)
-{
-	return is_field_list(value) && strchr(value, '*') == NULL;
-}
-
-static bool is_harmless_parser(const char *value)
-{
-	return g_str_equal(value, "lucene") || g_str_equal(value, "edismax");
-}
-
-static const struct allowed {
-	const char *name;
-	bool (*accepts)(const char *value);
-} allowlist[] = {
-	{ "q", is_plain_query },
-	{ "fq", is_plain_query },
-	{ "q.op", is_anything },
-	{ "defType", is_harmless_parser },
-	{ "df", is_named_fields },
-	{ "qf", is_named_fields },
-	{ "mm", is_anything },
-	{ "fl", is_field_list },
-	{ "sort", is_named_fields },
-	{ "start", is_anything },
-	{ "rows", is_anything },
-	{ "cursorMark", is_anything },
-	{ "wt", is_anything },
-	{ "indent", is_anything },
-	{ "omitHeader", is_anything },
-	{ "facet", is_anything },
-	{ "facet.field", is_named_fields },
-	{ "facet.limit", is_anything },
-	{ "facet.mincount", is_anything },
-	{ "facet.offset", is_anything },
-	{ "facet.prefix", is_anything },
-	{ "facet.sort", is_anything },
-	{ "hl", is_anything },
-	{ "hl.fl", is_named_fields },
-	{ "hl.fragsize", is_anything },
-	{ "hl.snippets", is_anything },
-	{ "hl.tag.pre", is_anything },
-	{ "hl.tag.post", is_anything },
-};
-
-static bool check_param(const struct tg_param *param, GError **error)
-{
-	for (size_t i = 0; i < G_N_ELEMENTS(allowlist); i++)
-		if (g_str_equal(allowlist[i].name, param->name))
-			return allowlist[i].accepts(param->value) ||
-			       tg_fail(error, TG_ERROR_INVALID,
-				       "the value of %s could get around the permission filter",
+		if (g_str_equal(param->name, "fq") ||
+		    g_str_has_prefix(param->name, FILTER_PARAM_PREFIX))
+			return tg_fail(error, TG_ERROR_INVALID,
+				       "its invariant %s would replace the permission filter; move "
+				       "it to appends",
 				       param->name);
-	return tg_fail(error, TG_ERROR_INVALID, "the parameter %s is not supported", param->name);
+		if (forced != NULL && !g_str_equal(forced, param->value))
+			return tg_fail(error, TG_ERROR_INVALID,
+				       "its invariant %s would replace the proxy's", param->name);
+	}
+	return true;
 }
 
-tg_form *policy_apply(const tg_form *request, GError **error)
+/* Fills rewrite->forced and rewrite->out with all but the filter's own parameters. */
+static bool rewrite_request(struct rewrite *rewrite, GError **error)
 {
-	g_autoptr(tg_form) safe = tg_form_new();
-	gint64 asked = g_ascii_strtoll(tg_form_get(request, "facet.mincount") ?: "1", NULL, 10);
-	/* A count of 0 would list the values of hidden documents. */
-	g_autofree char *mincount = g_strdup_printf("%" G_GINT64_FORMAT, MAX(asked, 1));
+	const struct handler *handler = rewrite->target->handler;
+	const struct filter *filter = rewrite->target->filter;
 
-	tg_form_add(safe, "expandMacros", "false");
-	tg_form_add(safe, "echoParams", "none");
-	for (size_t i = 0; i < request->len; i++) {
-		const struct tg_param *param = tg_form_param(request, i);
+	tg_form_add(rewrite->forced, "expandMacros", "false");
+	tg_form_add(rewrite->forced, "echoParams", "none");
+	if (!take_params(rewrite, rewrite->params, error) ||
+	    !take_params(rewrite, handler->appends, error) ||
+	    !take_params(rewrite, handler->invariants, error))
+		return false;
+	if (rewrite_param(rewrite, "fl") == NULL && field_list_is_needed(rewrite) &&
+	    handler->kind != HANDLER_EXPORT && !take_param(rewrite, "fl", "*", error))
+		return false;
+	if (rewrite->needs_filter && filter != NULL)
+		tg_form_add(rewrite->forced, VISIBLE_PARAM, filter->query);
+	return check_invariants(rewrite, error);
+}
 
-		if (!check_param(param, error))
-			return NULL;
-		tg_form_add(safe, param->name, param->value);
-		if (g_str_equal(param->name, "facet.field")) {
-			g_autofree char *name =
-				g_strdup_printf("f.%s.facet.mincount", param->value);
+/* Solr expands macros in a subquery, whatever it is told. */
+static bool add_prefixed(tg_form *out, const char *prefix, const tg_form *params, GError **error)
+{
+	for (size_t i = 0; i < params->len; i++) {
+		const struct tg_param *param = tg_form_param(params, i);
+		g_autofree char *name = g_strconcat(prefix, param->name, NULL);
 
-			tg_form_add(safe, name, mincount);
-		}
+		if (strstr(param->value, "${") != NULL)
+			return tg_fail(error, TG_ERROR_INVALID, "a subquery cannot hold \"${\"");
+		tg_form_add(out, name, param->value);
 	}
-	return g_steal_pointer(&safe);
+	return true;
+}
+
+static tg_form *params_below(const tg_form *params, const char *prefix)
+{
+	tg_form *below = tg_form_new();
+
+	for (size_t i = 0; i < params->len; i++)
+		if (g_str_has_prefix(tg_form_param(params, i)->name, prefix))
+			tg_form_add(below, tg_form_param(params, i)->name + strlen(prefix),
+				    tg_form_param(params, i)->value);
+	return below;
+}
+
+/* The key must not turn a subquery's parameters into the request's own, as "hl" would. */
+static bool check_subquery_key(const struct rewrite *rewrite, const char *key, GError **error)
+{
+	if (key == NULL || !local_params_accept_name(key) || strchr(key, '.') != NULL ||
+	    names_include("f json trimgate expand group facet stats hl mlt tv terms shards shard "
+			  "stream distrib debug csv spellcheck suggest q",
+			  key))
+		return tg_fail(error, TG_ERROR_INVALID, "give [subquery] a plain name of its own");
+	return rewrite->subqueries < MAX_SUBQUERY_DEPTH ||
+	       tg_fail(error, TG_ERROR_TOO_LARGE, "subqueries are nested more than %d deep",
+		       MAX_SUBQUERY_DEPTH);
+}
+
+bool rewrite_subquery(struct rewrite *rewrite, const char *key, GError **error)
+{
+	struct target target = *rewrite->target;
+
+	rewrite->altered = true;
+	if (!check_subquery_key(rewrite, key, error))
+		return false;
+	/* The handlers are still being checked. */
+	if (target.filter == NULL)
+		return true;
+	if ((target.handler = profile_handler(target.profile, "select", error)) == NULL)
+		return false;
+
+	g_autofree char *prefix = g_strconcat(key, ".", NULL);
+	g_autoptr(tg_form) params = params_below(rewrite->params, prefix);
+	g_autoptr(tg_form) forced = tg_form_new();
+	g_autoptr(tg_form) out = tg_form_new();
+	struct rewrite inner = { rewrite->policy, &target, params, forced, out, rewrite->seeds,
+				 rewrite->effort, .subqueries = rewrite->subqueries + 1 };
+	const GString *filter = target.filter->encoded;
+
+	for (size_t i = 0; i < params->len; i++)
+		if (!rewrite_spend(rewrite, tg_form_param(params, i)->value, error))
+			return false;
+	return rewrite_spend(rewrite, filter->str, error) &&
+	       tg_form_decode(forced, filter->str, filter->len, error) &&
+	       policy_prepare(target.handler, params, error) && rewrite_request(&inner, error) &&
+	       add_prefixed(rewrite->out, prefix, forced, error) &&
+	       add_prefixed(rewrite->out, prefix, out, error);
+}
+
+GBytes *policy_apply(const struct policy *policy, const struct target *target,
+		     const tg_form *params, GPtrArray *seeds, GError **error)
+{
+	g_autoptr(tg_form) forced = tg_form_new();
+	g_autoptr(tg_form) out = tg_form_new();
+	struct effort effort = { 0 };
+	struct rewrite rewrite = { policy, target, params, forced, out, seeds, &effort };
+
+	if (!rewrite_request(&rewrite, error))
+		return NULL;
+
+	const GString *filter = target->filter != NULL ? target->filter->encoded : NULL;
+	GString *form = g_string_sized_new((filter != NULL ? filter->len : 0) + 512);
+
+	/* Solr takes the first value of a parameter. */
+	if (filter != NULL)
+		g_string_append_len(form, filter->str, filter->len);
+	tg_form_encode(form, forced);
+	tg_form_encode(form, out);
+	return g_string_free_to_bytes(form);
+}
+
+/* Solr would apply these again, beside what the proxy makes of them. */
+static bool check_json_params(const tg_form *params, GError **error)
+{
+	for (size_t i = 0; i < params->len; i++) {
+		const char *name = tg_form_param(params, i)->name;
+
+		if (json_request_owns(name) && !g_str_equal(name, "json.facet"))
+			return tg_fail(error, TG_ERROR_INVALID,
+				       "the handler's parameter %s cannot be checked", name);
+	}
+	return true;
+}
+
+bool policy_check_handler(const struct policy *policy, const struct profile *profile,
+			  const struct handler *handler, GError **error)
+{
+	struct target target = { profile, handler };
+	g_autoptr(tg_form) params = tg_form_new();
+	g_autoptr(GPtrArray) seeds = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GBytes) form = NULL;
+
+	if (check_json_params(handler->defaults, error) &&
+	    check_json_params(handler->appends, error) &&
+	    check_json_params(handler->invariants, error)) {
+		/* Each search rewrites its defaults, which may refer to parameters that it brings. */
+		for (size_t i = 0; i < handler->defaults->len; i++) {
+			const struct tg_param *param = tg_form_param(handler->defaults, i);
+
+			if (strchr(param->value, '$') == NULL)
+				tg_form_add(params, param->name, param->value);
+		}
+		form = policy_apply(policy, &target, params, seeds, error);
+	}
+	return form != NULL;
 }

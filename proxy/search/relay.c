@@ -1,19 +1,17 @@
 #include "relay.h"
 
-#include "refusal.h"
-#include "trim/filter.h"
+#include "answer/tree.h"
 
-#include <trimgate/json.h>
+#include <trimgate/error.h>
 
-#include <string.h>
-
-/* An answer up to this size is sent in one piece, which is cheaper than streaming it. */
 enum {
-	MAX_HELD = 64 * 1024
+	/* An answer up to this size is sent in one piece, which is cheaper than streaming it. */
+	MAX_HELD = 64 * 1024,
+	MAX_HELD_FOR_ADDITIONS = 32 << 20,
 };
 
 struct relay {
-	struct tg_request *request; /* until it is answered */
+	struct exchange *exchange;
 	struct tg_transfer *transfer;
 	GString *held;
 	struct tg_stream *stream;
@@ -33,53 +31,98 @@ static enum tg_flow relay_take(struct tg_transfer *transfer, const char *bytes, 
 
 	if (relay->stream != NULL)
 		return tg_stream_write(relay->stream, bytes, length);
+	g_string_append_len(relay->held, bytes, length);
 	if (relay->held->len <= MAX_HELD)
-		g_string_append_len(relay->held, bytes, length);
-	if (relay->held->len <= MAX_HELD || tg_transfer_status(transfer) != 200)
 		return TG_FLOW_TAKEN;
-	relay->stream = tg_request_stream(g_steal_pointer(&relay->request), 200,
+	if (relay->exchange->additions != NULL || tg_transfer_status(transfer) != 200)
+		return relay->held->len <= MAX_HELD_FOR_ADDITIONS ? TG_FLOW_TAKEN : TG_FLOW_CLOSED;
+	relay->stream = tg_request_stream(relay->exchange->request, 200,
 					  tg_transfer_header(transfer, "Content-Type"),
 					  relay_resume, relay);
 	return tg_stream_write(relay->stream, relay->held->str, relay->held->len);
 }
 
-/* Solr's own error may echo parameters and carries a stack trace, so only its message is kept. */
-static void relay_refuse(struct relay *relay, unsigned status)
+static char *path_of(const struct exchange *exchange, const char *query)
 {
-	g_autoptr(json_t) answer = json_loadb(relay->held->str, relay->held->len, 0, NULL);
-	const char *message = json_string_value(tg_json_at(answer, "error", "msg", NULL));
-	g_autofree char *plain = g_strdup_printf("Solr answered with status %u", status);
+	return g_strconcat(exchange->collection, "/", exchange->handler->name, query, NULL);
+}
 
-	if (status != 400 || message == NULL || strstr(message, "_token_") != NULL ||
-	    strstr(message, FILTER_PARAM_PREFIX) != NULL)
-		message = plain;
-	refuse(relay->request, status == 400 || status == 500 ? status : 503, message);
+static struct tg_call call_of(const struct exchange *exchange, const char *path)
+{
+	return (struct tg_call){ .peer = exchange->solr,
+				 .path = path,
+				 .content_type = TG_FORM_CONTENT_TYPE,
+				 .body = exchange->form };
+}
+
+static void refuse_as_repeated(G_GNUC_UNUSED json_t *answer, const GError *failure, void *data)
+{
+	g_autoptr(GError) error = NULL;
+
+	tg_fail(&error, TG_ERROR_INVALID, "Solr cannot write this answer in the format of wt");
+	exchange_refuse(data, failure ?: error);
+}
+
+/* Other formats carry Solr's message in their own ways, or not at all, so it is asked again. */
+static void relay_refuse(struct exchange *exchange, unsigned status, const GString *body)
+{
+	g_autoptr(GError) error = NULL;
+	g_autofree char *path = path_of(exchange, "?wt=json");
+	struct tg_call call = call_of(exchange, path);
+
+	if (status == 400 && !g_str_has_prefix(body->str, "{\"") &&
+	    !g_str_has_prefix(body->str, "{\n")) {
+		fetch_start(tg_request_transfers(exchange->request), &call, refuse_as_repeated,
+			    exchange);
+		return;
+	}
+	fetch_explain(status, body, &error);
+	exchange_refuse(exchange, error);
+}
+
+static void relay_reply(struct exchange *exchange, const char *content_type, GString *body)
+{
+	const struct tree_format *format =
+		exchange->additions ? tree_format_for(exchange->params) : NULL;
+	g_autoptr(GError) error = NULL;
+
+	if (format != NULL && !format->extend(body, exchange->additions, exchange->params)) {
+		tg_fail(&error, TG_ERROR_FAILED, "Solr's answer is not %s", format->name);
+		exchange_refuse(exchange, error);
+		g_string_free(body, TRUE);
+		return;
+	}
+	tg_request_reply(exchange->request, 200, content_type, g_string_free_to_bytes(body));
+	exchange_free(exchange);
 }
 
 static void relay_finish(struct tg_transfer *transfer, const GError *error, void *context)
 {
-	struct relay *relay = context;
+	g_autofree struct relay *relay = context;
+	g_autoptr(GString) held = relay->held;
 
-	if (relay->stream != NULL)
+	if (relay->stream != NULL) {
 		tg_stream_end(relay->stream, error == NULL);
-	else if (error != NULL)
-		refuse_with_error(relay->request, error);
-	else if (tg_transfer_status(transfer) != 200)
-		relay_refuse(relay, tg_transfer_status(transfer));
-	else
-		tg_request_reply(relay->request, 200, tg_transfer_header(transfer, "Content-Type"),
-				 g_string_free_to_bytes(g_steal_pointer(&relay->held)));
-	if (relay->held != NULL)
-		g_string_free(relay->held, TRUE);
-	g_free(relay);
+		exchange_free(relay->exchange);
+	} else if (error != NULL) {
+		exchange_refuse(relay->exchange, error);
+	} else if (tg_transfer_status(transfer) != 200) {
+		relay_refuse(relay->exchange, tg_transfer_status(transfer), held);
+	} else {
+		relay_reply(relay->exchange, tg_transfer_header(transfer, "Content-Type"),
+			    g_steal_pointer(&held));
+	}
 }
 
-void relay_start(struct tg_request *request, const struct tg_call *call)
+void relay_start(struct exchange *exchange)
 {
 	static const struct tg_receiver receiver = { relay_take, relay_finish };
 	struct relay *relay = g_new0(struct relay, 1);
+	g_autofree char *path = path_of(exchange, NULL);
+	struct tg_call call = call_of(exchange, path);
 
-	relay->request = request;
+	relay->exchange = exchange;
 	relay->held = g_string_new(NULL);
-	relay->transfer = tg_transfer_start(tg_request_transfers(request), call, &receiver, relay);
+	relay->transfer =
+		tg_transfer_start(tg_request_transfers(exchange->request), &call, &receiver, relay);
 }

@@ -1,6 +1,9 @@
 #pragma once
 
-#include <trimgate/http_server.h>
+#include "exchange.h"
 
-/* Makes a call to Solr and answers the request: a success unedited, an error in our own words. */
-void relay_start(struct tg_request *request, const struct tg_call *call);
+/*
+ * Sends the exchange's form to Solr and answers it: a success unedited, but for the additions, and
+ * an error in our own words.
+ */
+void relay_start(struct exchange *exchange);

@@ -1,117 +1,199 @@
 #include "search.h"
 
+#include "admin.h"
 #include "decode.h"
+#include "handlers/watch.h"
 #include "identity/caller.h"
-#include "policy/policy.h"
-#include "refusal.h"
-#include "relay.h"
+#include "stages.h"
 #include "trim/collection.h"
 
 #include <trimgate/error.h>
 
+#include <string.h>
+
+#define PATH_START "/solr/"
+
+/* A collection or an alias. */
+struct served {
+	const char *name;
+	struct collection *collection;
+	struct watch *watch;
+};
+
 struct searches {
 	const struct proxy_settings *settings;
 	struct users *users;
-	struct collection *collection;
+	struct policy *policy;
+	GArray *served;
 };
 
-/* One request on its way through the stages: route, decode, identify, check, filter, relay. */
-struct search {
-	struct searches *searches;
-	struct tg_request *request;
-	char *solr_path;
-	tg_form *params;
+/* A search that waits for its user's tokens. */
+struct arrival {
+	struct exchange *exchange;
+	const struct served *served;
+	char *path; /* below the collection */
 };
 
-static void search_free(struct search *search)
+static struct served *served_at(const struct searches *searches, size_t index)
 {
-	g_clear_pointer(&search->params, g_array_unref);
-	g_free(search->solr_path);
-	g_free(search);
+	return &g_array_index(searches->served, struct served, index);
 }
 
-static bool search_route(struct search *search, GError **error)
+static const struct served *searches_find(const struct searches *searches, const char *name,
+					  size_t length)
 {
-	const char *collection = search->searches->settings->solr.collection;
-	g_auto(GStrv) parts = g_strsplit(tg_request_path(search->request), "/", 5);
-	size_t count = g_strv_length(parts);
+	for (size_t i = 0; i < searches->served->len; i++) {
+		const struct served *served = served_at(searches, i);
 
-	search->solr_path = g_strconcat(collection, "/select", NULL);
-	if (count >= 4 && g_str_equal(parts[1], "solr") && g_str_equal(parts[2], collection) &&
-	    g_str_equal(parts[3], "select") && (count == 4 || parts[4][0] == '\0'))
-		return true;
-	return tg_fail(error, TG_ERROR_NOT_FOUND, "the proxy serves /solr/%s", search->solr_path);
+		if (strlen(served->name) == length && strncmp(served->name, name, length) == 0)
+			return served;
+	}
+	return NULL;
 }
 
-static bool search_send(const struct search *search, const struct user *user, GError **error)
+/* Solr reaches a handler by many spellings of its path; the proxy builds its own. */
+static bool arrival_route(struct arrival *arrival, const struct searches *searches,
+			  const char *path, GError **error)
 {
-	g_autoptr(tg_form) safe = policy_apply(search->params, error);
-	g_autoptr(filter) trim =
-		safe ? collection_filter(search->searches->collection, user, error) : NULL;
+	const char *name = g_str_has_prefix(path, PATH_START) ? path + strlen(PATH_START) : "";
+	const char *rest = strchrnul(name, '/');
 
-	if (trim == NULL)
-		return false;
-
-	GString *form = g_string_sized_new(trim->encoded->len + 512);
-
-	/* The filter comes first: Solr takes the first value of a parameter. */
-	g_string_append_len(form, trim->encoded->str, trim->encoded->len);
-	tg_form_encode(form, safe);
-
-	g_autoptr(GBytes) body = g_string_free_to_bytes(form);
-	struct tg_call call = {
-		.peer = &search->searches->settings->solr.peer,
-		.path = search->solr_path,
-		.content_type = TG_FORM_CONTENT_TYPE,
-		.body = body,
-	};
-
-	relay_start(search->request, &call);
+	arrival->served = searches_find(searches, name, rest - name);
+	if (arrival->served == NULL)
+		return tg_fail(error, TG_ERROR_NOT_FOUND,
+			       "no such collection is served; try " PATH_START "%s/select",
+			       served_at(searches, 0)->name);
+	rest += strspn(rest, "/");
+	arrival->path = g_strndup(rest, strlen(rest) - g_str_has_suffix(rest, "/"));
 	return true;
 }
 
-static void search_continue(const struct user *user, const GError *failure, void *data)
+static void arrival_free(struct arrival *arrival)
 {
-	struct search *search = data;
+	g_free(arrival->path);
+	g_free(arrival);
+}
+
+static void arrival_continue(const struct user *user, const GError *failure, void *data)
+{
+	struct arrival *arrival = data;
+	struct exchange *exchange = arrival->exchange;
 	g_autoptr(GError) error = NULL;
 
-	if (user == NULL || !search_send(search, user, &error))
-		refuse_with_error(search->request, failure ?: error);
-	search_free(search);
+	if (user != NULL && (exchange->profile = watch_profile(arrival->served->watch, &error)) &&
+	    stages_prepare(exchange, arrival->path, &error) &&
+	    (exchange->filter = collection_filter(arrival->served->collection, user, &error)))
+		stages_run(exchange);
+	else
+		exchange_refuse(exchange, failure ?: error);
+	arrival_free(arrival);
+}
+
+static void arrival_serve_admin(struct arrival *arrival, exchange_fn serve)
+{
+	struct exchange *exchange = arrival->exchange;
+	g_autoptr(GError) error = NULL;
+
+	if ((exchange->profile = watch_profile(arrival->served->watch, &error)) != NULL)
+		serve(exchange);
+	else
+		exchange_refuse(exchange, error);
+	arrival_free(arrival);
 }
 
 void searches_serve(struct searches *searches, struct tg_request *request)
 {
-	struct search *search = g_new0(struct search, 1);
+	struct arrival *arrival = g_new0(struct arrival, 1);
+	struct exchange *exchange = arrival->exchange = g_new0(struct exchange, 1);
 	g_autoptr(GError) error = NULL;
 
-	search->searches = searches;
-	search->request = request;
-	if (search_route(search, &error) && (search->params = decode_request(request, &error)))
-		caller_identify(searches->users, request, search->params, search_continue, search);
+	exchange->request = request;
+	exchange->solr = &searches->settings->solr.peer;
+	exchange->settings = &searches->settings->search;
+	exchange->policy = searches->policy;
+	if (!arrival_route(arrival, searches, tg_request_path(request), &error) ||
+	    (exchange->params = decode_request(request, &error)) == NULL) {
+		arrival_continue(NULL, error, arrival);
+		return;
+	}
+	exchange->collection = arrival->served->name;
+	if (g_str_equal(arrival->path, "admin/ping"))
+		arrival_serve_admin(arrival, admin_ping);
+	else if (g_str_equal(arrival->path, "admin/luke"))
+		arrival_serve_admin(arrival, admin_luke);
 	else
-		search_continue(NULL, error, search);
+		caller_identify(searches->users, request, exchange->params, arrival_continue, arrival);
+}
+
+static void served_clear(void *data)
+{
+	struct served *served = data;
+
+	watch_stop(served->watch);
+	collection_close(served->collection);
+}
+
+static bool searches_add(struct searches *searches, const char *name, GError **error)
+{
+	const struct tg_peer *solr = &searches->settings->solr.peer;
+
+	if (searches_find(searches, name, strlen(name)) != NULL)
+		return true;
+
+	struct served served = { name, collection_open(solr, name, error) };
+
+	if (served.collection != NULL)
+		served.watch = watch_start(solr, name, searches->settings->search.handlers,
+					   searches->policy, error);
+	g_array_append_val(searches->served, served);
+	return served.watch != NULL;
 }
 
 struct searches *searches_new(const struct proxy_settings *settings, struct users *users,
 			      GError **error)
 {
-	struct searches searches = { settings, users,
-				     collection_open(&settings->solr.peer,
-						     settings->solr.collection, error) };
+	struct searches *searches = g_new(struct searches, 1);
+	const char *const *more = settings->search.collections;
 
-	return searches.collection != NULL ? g_memdup2(&searches, sizeof(searches)) : NULL;
+	*searches = (struct searches){ settings, users, policy_new(&settings->search),
+				       g_array_new(FALSE, FALSE, sizeof(struct served)) };
+	g_array_set_clear_func(searches->served, served_clear);
+
+	bool opened = searches_add(searches, settings->solr.collection, error);
+
+	for (size_t i = 0; opened && more != NULL && more[i] != NULL; i++)
+		opened = searches_add(searches, more[i], error);
+	if (!opened)
+		g_clear_pointer(&searches, searches_free);
+	return searches;
 }
 
 void searches_free(struct searches *searches)
 {
 	if (searches == NULL)
 		return;
-	collection_close(searches->collection);
+	g_array_unref(searches->served);
+	policy_free(searches->policy);
 	g_free(searches);
 }
 
 bool searches_are_available(struct searches *searches)
 {
-	return collection_is_available(searches->collection);
+	for (size_t i = 0; i < searches->served->len; i++) {
+		const struct served *served = served_at(searches, i);
+		g_autoptr(profile) current = watch_profile(served->watch, NULL);
+
+		if (current == NULL || !collection_is_available(served->collection))
+			return false;
+	}
+	return true;
+}
+
+void searches_write_metrics(struct searches *searches, GString *page)
+{
+	g_autoptr(GPtrArray) collections = g_ptr_array_new();
+
+	for (size_t i = 0; i < searches->served->len; i++)
+		g_ptr_array_add(collections, served_at(searches, i)->collection);
+	collection_write_metrics((struct collection **)collections->pdata, collections->len, page);
 }

@@ -11,6 +11,7 @@ struct searches *searches_new(const struct proxy_settings *settings, struct user
 void searches_free(struct searches *searches);
 
 bool searches_are_available(struct searches *searches);
+void searches_write_metrics(struct searches *searches, GString *page);
 
 /* Answers the request, now or later. */
 void searches_serve(struct searches *searches, struct tg_request *request);

@@ -15,6 +15,7 @@ struct filter_source {
 /* The Solr parameters that trim a search for one user. Shared, counted and immutable. */
 struct filter {
 	GString *encoded; /* as a form: one or more fq, and the parameters that they refer to */
+	const char *query; /* all of the fq as one query, which refers to the same parameters */
 };
 
 struct filter *filter_new(const struct filter_source *source, const struct tg_holdings *user);

@@ -1,0 +1,89 @@
+#include "facets.h"
+
+#include "locals.h"
+#include "queries.h"
+#include "query/local_params.h"
+#include "values.h"
+
+static char *format_labelled(struct rewrite *rewrite, const tg_form *given, GError **error)
+{
+	const char *text = tg_form_get(given, "v");
+	g_autoptr(tg_form) safe = name_check(text, error) ? locals_rewrite(rewrite, given, error) : NULL;
+
+	if (safe == NULL)
+		return NULL;
+	if (safe->len == 0 && !local_params_start(text))
+		return g_strdup(text);
+	return locals_format(rewrite, NULL, safe, text);
+}
+
+char *facet_labelled(struct rewrite *rewrite, const char *value, GError **error)
+{
+	g_autoptr(tg_form) given = locals_read_value(rewrite, value, error);
+
+	return given != NULL ? format_labelled(rewrite, given, error) : NULL;
+}
+
+static const char *asked_mincount(const struct rewrite *rewrite, const tg_form *locals,
+				  const char *per_field)
+{
+	return tg_form_get(locals, per_field)
+		       ?: rewrite_param(rewrite, per_field)
+		       ?: tg_form_get(locals, "facet.mincount")
+		       ?: rewrite_param(rewrite, "facet.mincount")
+		       ?: "0";
+}
+
+/*
+ * A count of 0 would list the values of hidden documents. The local form of the parameter wins
+ * over all others, and leaves a range facet on the same field its empty buckets.
+ */
+char *facet_field(struct rewrite *rewrite, const char *value, GError **error)
+{
+	g_autoptr(tg_form) given = locals_read_value(rewrite, value, error);
+
+	if (given == NULL)
+		return NULL;
+
+	g_autofree char *name = g_strdup_printf("f.%s.facet.mincount", tg_form_get(given, "v"));
+	bool altered = rewrite->altered || tg_form_get(given, name) != NULL;
+	g_autofree char *least =
+		value_at_least_one(rewrite, asked_mincount(rewrite, given, name), error);
+
+	if (least == NULL)
+		return NULL;
+	rewrite->altered = altered;
+	tg_form_remove(given, name);
+	if (!rewrite->is_fixed && local_params_accept_name(name))
+		tg_form_add(given, name, least);
+	else if (g_strcmp0(rewrite_param(rewrite, name), least) != 0)
+		tg_form_add(rewrite->forced, name, least);
+	return format_labelled(rewrite, given, error);
+}
+
+/* The answer is named by the text that the client wrote, which rewriting may change. */
+static char *rewrite_keyed(struct rewrite *rewrite, tg_form *given, const char *key,
+			   bool sees_filters, GError **error)
+{
+	if (tg_form_get(given, "key") == NULL)
+		tg_form_add(given, "key", key);
+	return query_from_locals(rewrite, given, "lucene", sees_filters, error);
+}
+
+char *facet_query(struct rewrite *rewrite, const char *value, GError **error)
+{
+	g_autoptr(tg_form) given = locals_read_value(rewrite, value, error);
+
+	return given ? rewrite_keyed(rewrite, given, value, rewrite->effort->depth == 0, error) : NULL;
+}
+
+char *facet_statistic(struct rewrite *rewrite, const char *value, GError **error)
+{
+	g_autoptr(tg_form) given = locals_read_value(rewrite, value, error);
+
+	if (given == NULL)
+		return NULL;
+	if (tg_form_get(given, "type") == NULL)
+		return format_labelled(rewrite, given, error);
+	return rewrite_keyed(rewrite, given, tg_form_get(given, "v"), false, error);
+}

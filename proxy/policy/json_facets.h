@@ -1,0 +1,6 @@
+#pragma once
+
+#include "rewrite.h"
+
+/* The rewrite_fn for json.facet. It builds a new tree from the keys that it knows. */
+char *json_facets_rewrite(struct rewrite *rewrite, const char *value, GError **error);

@@ -1,0 +1,122 @@
+#include "parsers.h"
+
+#include "functions.h"
+#include "locals.h"
+#include "lucene_text.h"
+#include "queries.h"
+#include "query/lucene.h"
+#include "values.h"
+
+#include <string.h>
+
+/* These parsers run no nested query while uf lacks _query_, so any text may pass. */
+static char *typed_text(struct rewrite *rewrite, const char *text, G_GNUC_UNUSED GError **error)
+{
+	char *safe = lucene_disarm_fields(text, name_is_reserved);
+
+	rewrite->altered |= !g_str_equal(safe, text);
+	return safe;
+}
+
+static char *seed_id(struct rewrite *rewrite, const char *id, G_GNUC_UNUSED GError **error)
+{
+	rewrite->altered = true;
+	g_ptr_array_add(rewrite->seeds, g_strdup(id));
+	return g_strdup(id);
+}
+
+/* With neither text nor filters, a block join starts from the parents, which are trimmed. */
+static void finish_block_join(struct rewrite *rewrite, struct query *query)
+{
+	if (**query->text != '\0' || tg_form_get(query->locals, "filters") != NULL)
+		tg_form_add(query->locals, "filters", rewrite_visible(rewrite));
+}
+
+static void finish_join(struct rewrite *rewrite, struct query *query)
+{
+	g_autofree char *inner = *query->text;
+	bool scores = tg_form_get(query->locals, "score") != NULL;
+
+	*query->text = (scores ? query_trim_scored : query_trim)(rewrite, inner);
+}
+
+static void finish_graph(struct rewrite *rewrite, struct query *query)
+{
+	if (tg_form_get(query->locals, "traversalFilter") == NULL)
+		tg_form_add(query->locals, "traversalFilter", rewrite_visible(rewrite));
+}
+
+static bool has_any_tag(const char *tags, const tg_form *locals, const char *name)
+{
+	g_auto(GStrv) held = g_strsplit(tags ?: "", ",", -1);
+
+	for (size_t i = 0; i < locals->len; i++) {
+		if (!g_str_equal(tg_form_param(locals, i)->name, name))
+			continue;
+
+		g_auto(GStrv) wanted = g_strsplit(tg_form_param(locals, i)->value, ",", -1);
+
+		for (size_t j = 0; wanted[j] != NULL; j++)
+			if (g_strv_contains((const char *const *)held, wanted[j]))
+				return true;
+	}
+	return false;
+}
+
+/* Solr takes includeTags or preFilter, never both. A faulty fq is reported on its own turn. */
+static void include_tagged_filters(struct rewrite *rewrite, tg_form *locals)
+{
+	g_autoptr(GPtrArray) filters = rewrite_resolve(rewrite, "fq");
+
+	for (size_t i = 0; i < filters->len; i++) {
+		g_autoptr(tg_form) given = locals_read_value(rewrite, filters->pdata[i], NULL);
+		const char *tags = given != NULL ? tg_form_get(given, "tag") : NULL;
+
+		if (!has_any_tag(tags, locals, "includeTags") ||
+		    has_any_tag(tags, locals, "excludeTags"))
+			continue;
+
+		g_autofree char *filter = query_rewrite(rewrite, filters->pdata[i], NULL);
+
+		if (filter != NULL)
+			tg_form_add(locals, "preFilter", filter);
+	}
+	tg_form_remove(locals, "includeTags");
+	tg_form_remove(locals, "excludeTags");
+}
+
+/* Filtering afterwards would let hidden neighbours crowd out the visible ones. */
+static void finish_vector(struct rewrite *rewrite, struct query *query)
+{
+	if (query->sees_filters && tg_form_get(query->locals, "includeTags") != NULL)
+		include_tagged_filters(rewrite, query->locals);
+	else if (query->sees_filters && tg_form_get(query->locals, "preFilter") == NULL)
+		return;
+	tg_form_add(query->locals, "preFilter", rewrite_visible(rewrite));
+}
+
+static const struct parser parsers[] = {
+	{ "lucene maxscore", lucene_text_rewrite, .may_be_default = true },
+	{ "edismax complexphrase surround", typed_text, .may_be_default = true },
+	{ "dismax simple", value_pass, .may_be_default = true },
+	{ "func", function_rewrite, .may_be_default = true },
+	{ "term terms field prefix raw fuzzy bool collapse rerank switch geofilt bbox rank "
+	  "payload_score payload_check min_hash mlt_content",
+	  value_pass },
+	{ "frange", query_function },
+	{ "query boost filters", query_rewrite, .nests = true },
+	{ "join", query_rewrite, finish_join, .nests = true },
+	{ "graph", query_trimmed, finish_graph, .nests = true },
+	{ "parent child", query_rewrite, finish_block_join, .nests = true },
+	{ "knn vectorSimilarity knn_text_to_vector", value_pass, finish_vector },
+	{ "mlt", seed_id },
+};
+
+const struct parser *parser_find(const char *name, GError **error)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(parsers); i++)
+		if (names_include(parsers[i].names, name))
+			return &parsers[i];
+	tg_fail(error, TG_ERROR_INVALID, "the parser %.40s is not supported", name);
+	return NULL;
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "rewrite.h"
+
+/* Rules for values that hold no query. Each is a rewrite_fn. */
+
+char *value_pass(struct rewrite *rewrite, const char *value, GError **error);
+char *value_refuse(struct rewrite *rewrite, const char *value, GError **error);
+
+/* Refuses a switch unless it is off. */
+char *value_only_off(struct rewrite *rewrite, const char *value, GError **error);
+
+/* Each gives its own value, whatever the client's was. */
+char *value_turned_off(struct rewrite *rewrite, const char *value, GError **error);
+char *value_no_echo(struct rewrite *rewrite, const char *value, GError **error);
+char *value_no_time_limit(struct rewrite *rewrite, const char *value, GError **error);
+
+/* A number of documents, up to max_rows. */
+char *value_count(struct rewrite *rewrite, const char *value, GError **error);
+char *value_at_least_one(struct rewrite *rewrite, const char *value, GError **error);
+
+/* Field names, perhaps with boosts. */
+char *value_fields(struct rewrite *rewrite, const char *value, GError **error);
+
+/* edismax's uf. */
+char *value_user_fields(struct rewrite *rewrite, const char *value, GError **error);
+char *value_join_method(struct rewrite *rewrite, const char *value, GError **error);
+
+/* Reads a switch as Solr does. NULL is off. */
+bool value_is_on(const char *value);

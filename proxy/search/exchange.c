@@ -1,0 +1,103 @@
+#include "exchange.h"
+
+#include "answer/tree.h"
+#include "policy/values.h"
+#include "refusal.h"
+
+void exchange_free(struct exchange *exchange)
+{
+	g_clear_pointer(&exchange->profile, profile_unref);
+	g_clear_pointer(&exchange->filter, filter_unref);
+	g_clear_pointer(&exchange->params, g_array_unref);
+	g_bytes_unref(exchange->form);
+	json_decref(exchange->additions);
+	g_free(exchange);
+}
+
+GBytes *exchange_make_form(const struct exchange *exchange, const struct handler *handler,
+			   const tg_form *params, GPtrArray *seeds, GError **error)
+{
+	struct target target = { exchange->profile, handler, exchange->filter };
+
+	return policy_apply(exchange->policy, &target, params, seeds, error);
+}
+
+tg_form *exchange_question(void)
+{
+	static const char *const fixed[][2] = {
+		{ "wt", "json" },      { "json.nl", "flat" }, { "indent", "false" },
+		{ "group", "false" },  { "hl", "false" },     { "stats", "false" },
+		{ "expand", "false" }, { "start", "0" },      { "rows", "0" },
+	};
+	tg_form *params = tg_form_new();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
+		tg_form_add(params, fixed[i][0], fixed[i][1]);
+	return params;
+}
+
+const struct handler *exchange_searcher(const struct exchange *exchange)
+{
+	return profile_handler(exchange->profile, "select", NULL) ?: exchange->handler;
+}
+
+void exchange_ask(struct exchange *exchange, const struct handler *handler, tg_form *params,
+		  fetch_fn done, void *data)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GPtrArray) seeds = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GBytes) form = NULL;
+
+	if (policy_prepare(handler, params, &error))
+		form = exchange_make_form(exchange, handler, params, seeds, &error);
+	if (form != NULL && seeds->len > 0)
+		tg_fail(&error, TG_ERROR_INVALID, "{!mlt} cannot be combined with suggestions");
+	if (error != NULL) {
+		done(NULL, error, data);
+		return;
+	}
+
+	g_autofree char *path = g_strconcat(exchange->collection, "/", handler->name, NULL);
+	struct tg_call call = { .peer = exchange->solr,
+				.path = path,
+				.content_type = TG_FORM_CONTENT_TYPE,
+				.body = form };
+
+	fetch_start(tg_request_transfers(exchange->request), &call, done, data);
+}
+
+unsigned exchange_number(const struct exchange *exchange, const char *name, unsigned fallback,
+			 unsigned most)
+{
+	const char *text = tg_form_get(exchange->params, name);
+	gint64 number = text != NULL ? g_ascii_strtoll(text, NULL, 10) : fallback;
+
+	return CLAMP(number, 0, most);
+}
+
+void exchange_add(struct exchange *exchange, const char *name, json_t *taken_section)
+{
+	exchange->additions = exchange->additions ?: json_object();
+	json_object_set_new(exchange->additions, name, taken_section);
+}
+
+void exchange_reply(struct exchange *exchange)
+{
+	const struct tree_format *format = tree_format_for(exchange->params) ?: &tree_json;
+	GString *body = g_string_new(format->empty);
+	g_autoptr(json_t) members = json_object();
+
+	if (!value_is_on(tg_form_get(exchange->params, "omitHeader")))
+		json_object_set_new(members, "responseHeader",
+				    json_pack("{si si}", "status", 0, "QTime", 0));
+	json_object_update(members, exchange->additions);
+	format->extend(body, members, exchange->params);
+	tg_request_reply(exchange->request, 200, format->content_type, g_string_free_to_bytes(body));
+	exchange_free(exchange);
+}
+
+void exchange_refuse(struct exchange *exchange, const GError *error)
+{
+	refuse_with_error(exchange->request, error);
+	exchange_free(exchange);
+}

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "fetch.h"
+#include "policy/policy.h"
+
+/* One request to a collection, and all that it owns. Answering it frees it. */
+struct exchange {
+	struct tg_request *request;
+	const struct tg_peer *solr;
+	const char *collection;
+	const struct search_settings *settings;
+	const struct policy *policy;
+	struct profile *profile;
+	const struct handler *handler;
+	bool only_suggests;
+	struct filter *filter;
+	tg_form *params;
+	GBytes *form;	   /* for Solr, once the policy has made it */
+	json_t *additions; /* the sections of the answer that the proxy builds; may be NULL */
+};
+
+/* What follows a step that has succeeded. A step that fails answers the exchange instead. */
+typedef void (*exchange_fn)(struct exchange *exchange);
+
+void exchange_free(struct exchange *exchange);
+
+/* Returns the policy's form for a search by this user. */
+GBytes *exchange_make_form(const struct exchange *exchange, const struct handler *handler,
+			   const tg_form *params, GPtrArray *seeds, GError **error);
+
+/* Returns parameters for exchange_ask() that ask for no documents and no extras. */
+tg_form *exchange_question(void);
+
+/* Runs a search of the proxy's own, trimmed like any other. done may be called at once. */
+void exchange_ask(struct exchange *exchange, const struct handler *handler, tg_form *params,
+		  fetch_fn done, void *data);
+
+/* Returns the handler for searches of the proxy's own. */
+const struct handler *exchange_searcher(const struct exchange *exchange);
+
+/* Returns a parameter as a number from 0 to most. */
+unsigned exchange_number(const struct exchange *exchange, const char *name, unsigned fallback,
+			 unsigned most);
+
+void exchange_add(struct exchange *exchange, const char *name, json_t *taken_section);
+
+/* Answers with the additions alone. */
+void exchange_reply(struct exchange *exchange);
+void exchange_refuse(struct exchange *exchange, const GError *error);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <trimgate/http_server.h>
+#include <trimgate/json.h>
+
+/* Gets either Solr's JSON answer or an error that is fit for the client. */
+typedef void (*fetch_fn)(json_t *answer, const GError *error, void *data);
+
+/* Makes a call whose answer is JSON. done is called once, later. */
+void fetch_start(struct tg_transfers *transfers, const struct tg_call *call, fetch_fn done,
+		 void *data);
+
+/* Sets the error that an answer with this status and body stands for, without the filter. */
+void fetch_explain(unsigned status, const GString *body, GError **error);

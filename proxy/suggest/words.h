@@ -1,0 +1,42 @@
+#pragma once
+
+#include "search/exchange.h"
+
+/*
+ * Suggestions come from facets on the words of text fields. Solr counts those among the user's
+ * documents alone, which its own dictionaries cannot do.
+ */
+
+struct word {
+	char *text;	   /* in lower case */
+	size_t start, end; /* in bytes */
+};
+
+/* Returns the runs of letters and digits, as a GArray of struct word. */
+GArray *words_split(const char *text);
+
+/*
+ * Returns the fields to draw on. dictionary is the name that the client gave, and configured
+ * what Solr has under that name; both may be NULL.
+ */
+GPtrArray *words_fields(const struct exchange *exchange, const char *dictionary, json_t *configured,
+			GError **error);
+
+/* Returns a question for the commonest words, to which words_ask() adds. */
+tg_form *words_question(unsigned limit);
+
+/* Asks for the words with a prefix that match a regular expression, which may be NULL. */
+void words_ask(tg_form *question, const GPtrArray *fields, size_t label, const char *prefix,
+	       const char *pattern);
+
+struct candidate {
+	const char *text; /* borrowed from the answer */
+	gint64 documents;
+	double closeness;
+};
+
+/* Returns what Solr found under a label, as a GArray of struct candidate. */
+GArray *words_found(json_t *answer, const GPtrArray *fields, size_t label);
+
+/* Puts the closest first, and of those the commonest. Then keeps at most count. */
+void words_rank(GArray *candidates, size_t count);
