@@ -78,6 +78,7 @@ static void write_metrics(GString *page, void *context)
 
 	users_write_metrics(proxy->users, page);
 	audit_write_metrics(proxy->audit, page);
+	searches_write_metrics(proxy->searches, page);
 }
 
 static bool reload(void *context, GError **error)

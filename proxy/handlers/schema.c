@@ -103,13 +103,13 @@ static unsigned schema_add_list(struct schema *schema, json_t *described, json_t
 	return token_traits;
 }
 
-void schema_add(struct schema *schema, json_t *described)
+void schema_add(struct schema *schema, json_t *described, json_t *declared, json_t *dynamic)
 {
 	schema->unique_key = schema->unique_key ?: g_strdup(text_at(described, "uniqueKey"));
 	schema->token_traits |=
-		schema_add_list(schema, described, json_object_get(described, "fields"));
+		schema_add_list(schema, described, declared);
 	schema->token_traits |=
-		schema_add_list(schema, described, json_object_get(described, "dynamicFields"));
+		schema_add_list(schema, described, dynamic);
 	/* A catch-all such as "*" may be what holds the tokens. */
 	for (size_t i = 0; i < schema->fields->len; i++) {
 		const struct field *field = &g_array_index(schema->fields, struct field, i);

@@ -32,8 +32,8 @@ struct schema {
 struct schema *schema_new(void);
 void schema_free(struct schema *schema);
 
-/* Adds the fields of the Schema API's "schema" object, read with showDefaults. */
-void schema_add(struct schema *schema, json_t *described);
+/* Takes the Schema API's "schema" object, and its two lists of fields read with showDefaults. */
+void schema_add(struct schema *schema, json_t *described, json_t *declared, json_t *dynamic);
 
 /* Returns the declared or dynamic field that this name stands for, or NULL. */
 const struct field *schema_find(const struct schema *schema, const char *name);

@@ -64,11 +64,11 @@ static json_t *watch_describe(struct watch *watch, const char *member, GError **
 	g_autoptr(json_t) sets =
 		config ? watch_get(watch, member, "config/params?wt=json", error) : NULL;
 	g_autoptr(json_t) schema =
-		sets ? watch_get(watch, member, "schema?wt=json&showDefaults=true", error) : NULL;
+		sets ? watch_get(watch, member, "schema?wt=json", error) : NULL;
 
 	if (schema == NULL)
 		return NULL;
-	return json_pack("{sO? sO? sO?}", "config", json_object_get(config, "config"), "sets",
+	return json_pack("{ss sO? sO? sO?}", "name", member, "config", json_object_get(config, "config"), "sets",
 			 tg_json_at(sets, "response", "params", NULL), "schema",
 			 json_object_get(schema, "schema"));
 }
@@ -87,9 +87,9 @@ static struct handler *read_checked(const struct watch *watch, const struct prof
 }
 
 /* The first collection's handler takes the request, and the others' get it from there. */
-static void add_handler(const struct watch *watch, struct profile *profile, const char *name)
+static void add_handler(const struct watch *watch, struct profile *profile, json_t *members,
+ const char *name)
 {
-	json_t *members = watch->described;
 	struct handler *handler = read_checked(watch, profile, json_array_get(members, 0), name);
 
 	if (handler == NULL)
@@ -108,20 +108,35 @@ static void add_handler(const struct watch *watch, struct profile *profile, cons
 	g_hash_table_replace(profile->handlers, handler->name, handler);
 }
 
-static struct profile *watch_build(const struct watch *watch)
+/* Only the lists of fields tell the properties that they inherit from their types. */
+static bool add_fields(struct watch *watch, struct schema *schema, json_t *member, GError **error)
 {
-	struct profile *profile = profile_new();
-	json_t *members = watch->described;
+	const char *name = json_string_value(json_object_get(member, "name"));
+	g_autoptr(json_t) declared =
+		watch_get(watch, name, "schema/fields?wt=json&showDefaults=true", error);
+	g_autoptr(json_t) dynamic =
+		declared ? watch_get(watch, name, "schema/dynamicfields?wt=json&showDefaults=true", error) : NULL;
 
-	profile->components = json_incref(
+	if (dynamic != NULL)
+		schema_add(schema, json_object_get(member, "schema"), json_object_get(declared, "fields"),
+			   json_object_get(dynamic, "dynamicFields"));
+	return dynamic != NULL;
+}
+
+static struct profile *watch_build(struct watch *watch, json_t *members, GError **error)
+{
+	g_autoptr(profile) built = profile_new();
+
+	built->components = json_incref(
 		tg_json_at(json_array_get(members, 0), "config", "searchComponent", NULL));
 	for (size_t i = 0; i < json_array_size(members); i++)
-		schema_add(profile->schema, json_object_get(json_array_get(members, i), "schema"));
+		if (!add_fields(watch, built->schema, json_array_get(members, i), error))
+			return NULL;
 	for (size_t i = 0; standard_handlers[i] != NULL; i++)
-		add_handler(watch, profile, standard_handlers[i]);
+		add_handler(watch, built, members, standard_handlers[i]);
 	for (size_t i = 0; watch->listed != NULL && watch->listed[i] != NULL; i++)
-		add_handler(watch, profile, watch->listed[i] + (watch->listed[i][0] == '/'));
-	return profile;
+		add_handler(watch, built, members, watch->listed[i] + (watch->listed[i][0] == '/'));
+	return g_steal_pointer(&built);
 }
 
 static void watch_publish(struct watch *watch, struct profile *profile)
@@ -142,12 +157,17 @@ static bool watch_refresh(void *data, GError **error)
 	for (size_t i = 0; complete && members[i] != NULL; i++)
 		complete = json_array_append_new(described,
 						 watch_describe(watch, members[i], error)) == 0;
-	if (complete && !json_equal(described, watch->described)) {
-		json_decref(watch->described);
-		watch->described = g_steal_pointer(&described);
-		watch_publish(watch, watch_build(watch));
-	}
-	return complete;
+	if (!complete || json_equal(described, watch->described))
+		return complete;
+
+	struct profile *built = watch_build(watch, described, error);
+
+	if (built == NULL)
+		return false;
+	json_decref(watch->described);
+	watch->described = g_steal_pointer(&described);
+	watch_publish(watch, built);
+	return true;
 }
 
 struct watch *watch_start(const struct tg_peer *solr, const char *collection,

@@ -11,7 +11,6 @@
 #include <string.h>
 
 #define NEST_PATH "_nest_path_"
-/* To Solr an empty list means every field. */
 #define NO_FIELD "_none_"
 
 static const struct schema *schema_of(const struct rewrite *rewrite)
@@ -63,14 +62,18 @@ static char *visible_children(struct rewrite *rewrite, const char *safe)
 	if (schema_find(schema_of(rewrite), NEST_PATH) == NULL)
 		return query_trim(rewrite, safe);
 
-	g_autofree char *wanted = rewrite_bind(rewrite, safe);
-	g_autofree char *hidden = rewrite_bind(rewrite, "+" NEST_PATH ":* -filter(" VISIBLE_QUERY ")");
+	g_autofree char *trimmed = query_trim(rewrite, safe);
+	g_autofree char *wanted = rewrite_bind(rewrite, trimmed);
+	g_autofree char *hidden = rewrite_bind(rewrite, "+" NEST_PATH ":* -" VISIBLE_QUERY);
 	g_autofree char *reachable = g_strdup_printf(
-		"{!lucene q.op=OR}+filter({!query v=%s}) "
+		"{!lucene q.op=OR}+{!query v=%s} "
 		"-(+" NEST_PATH ":\\/*\\/* +{!join from=_root_ to=_root_ v=%s})",
 		wanted, hidden);
 
-	return query_trim(rewrite, reachable);
+	/* Bound, since [child] would take a slash before a colon for a path. */
+	g_autofree char *reference = rewrite_bind(rewrite, reachable);
+
+	return g_strdup_printf("{!query v=%s}", reference);
 }
 
 char *field_list_child_filter(struct rewrite *rewrite, const char *value, GError **error)
@@ -177,9 +180,10 @@ static bool append_item(struct rewrite *rewrite, const char **at, GString *out, 
 	return true;
 }
 
-static char *finish_list(GString *list)
+/* To Solr an empty list means every field. */
+static char *finish_list(GString *list, const char *none)
 {
-	return list->len > 0 ? g_strndup(list->str, list->len - 1) : g_strdup(NO_FIELD);
+	return list->len > 0 ? g_strndup(list->str, list->len - 1) : g_strdup(none);
 }
 
 static bool skip_separators(const char **at)
@@ -198,7 +202,7 @@ char *field_list_rewrite(struct rewrite *rewrite, const char *value, GError **er
 	while (skip_separators(&value))
 		if (!append_item(rewrite, &value, out, error))
 			return NULL;
-	return finish_list(out);
+	return finish_list(out, NO_FIELD);
 }
 
 char *field_list_highlighted(struct rewrite *rewrite, const char *value, GError **error)
@@ -224,5 +228,5 @@ char *field_list_highlighted(struct rewrite *rewrite, const char *value, GError 
 			g_string_append_printf(out, "%s,", name);
 		}
 	}
-	return finish_list(out);
+	return finish_list(out, schema->unique_key);
 }

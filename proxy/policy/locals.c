@@ -35,6 +35,11 @@ tg_form *locals_read(struct rewrite *rewrite, const char **at, GError **error)
 	for (size_t i = 0; given != NULL && i < given->len; i++) {
 		const struct tg_param *param = tg_form_param(given, i);
 
+		if (!g_str_equal(param->name, "v") && strstr(param->value, "${") != NULL) {
+			tg_fail(error, TG_ERROR_INVALID, "macros are not expanded; write %s=$name",
+				param->name);
+			return NULL;
+		}
 		if (param->name[0] != '$')
 			tg_form_add(locals, param->name, param->value);
 		else if (!add_resolved(rewrite, locals, param, error))

@@ -28,16 +28,8 @@ static char *seed_id(struct rewrite *rewrite, const char *id, G_GNUC_UNUSED GErr
 /* With neither text nor filters, a block join starts from the parents, which are trimmed. */
 static void finish_block_join(struct rewrite *rewrite, struct query *query)
 {
-	if (**query->text != '\0' || tg_form_get(query->locals, "filters") != NULL)
+	if (query->text[0] != '\0' || tg_form_get(query->locals, "filters") != NULL)
 		tg_form_add(query->locals, "filters", rewrite_visible(rewrite));
-}
-
-static void finish_join(struct rewrite *rewrite, struct query *query)
-{
-	g_autofree char *inner = *query->text;
-	bool scores = tg_form_get(query->locals, "score") != NULL;
-
-	*query->text = (scores ? query_trim_scored : query_trim)(rewrite, inner);
 }
 
 static void finish_graph(struct rewrite *rewrite, struct query *query)
@@ -105,7 +97,7 @@ static const struct parser parsers[] = {
 	  value_pass },
 	{ "frange", query_function },
 	{ "query boost filters", query_rewrite, .nests = true },
-	{ "join", query_rewrite, finish_join, .nests = true },
+	{ "join", query_trimmed, .nests = true },
 	{ "graph", query_trimmed, finish_graph, .nests = true },
 	{ "parent child", query_rewrite, finish_block_join, .nests = true },
 	{ "knn vectorSimilarity knn_text_to_vector", value_pass, finish_vector },

@@ -6,7 +6,7 @@
 
 struct query {
 	tg_form *locals; /* already rewritten */
-	char **text;	 /* the same */
+	const char *text;	 /* the same */
 	bool sees_filters; /* Solr parses it where a vector search obeys every fq */
 };
 

@@ -3,6 +3,7 @@
 #include "locals.h"
 #include "parsers.h"
 #include "query/local_params.h"
+#include "query/lucene.h"
 #include "values.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ char *query_from_locals(struct rewrite *rewrite, const tg_form *locals, const ch
 	const struct parser *parser = parser_find(type, error);
 	g_autoptr(tg_form) safe = parser ? locals_rewrite(rewrite, locals, error) : NULL;
 	g_autofree char *text = safe ? rewrite_text(rewrite, parser, locals, error) : NULL;
-	struct query query = { safe, &text, sees_filters };
+	struct query query = { safe, text, sees_filters };
 
 	if (text == NULL || !add_row_value(&query, parser, tg_form_get(locals, "$v"), error))
 		return NULL;
@@ -101,18 +102,22 @@ char *query_function(struct rewrite *rewrite, const char *value, GError **error)
 	return rewrite_as(rewrite, value, "func", false, error);
 }
 
-char *query_trim(struct rewrite *rewrite, const char *safe)
+static bool is_negative(const char *safe)
 {
-	g_autofree char *reference = rewrite_bind(rewrite, safe);
+	g_autoptr(tg_form) locals = local_params_start(safe) ? local_params_parse(&safe, NULL) : NULL;
 
-	/* Unlike a clause of {!bool}, filter() gives a purely negative query its meaning. */
-	return g_strdup_printf("{!lucene}+filter({!query v=%s}) +filter(%s)", reference,
-			       rewrite_visible(rewrite));
+	return (locals == NULL || g_strcmp0(tg_form_get(locals, "type"), "lucene") == 0) &&
+	       lucene_is_negative(safe);
 }
 
-char *query_trim_scored(struct rewrite *rewrite, const char *safe)
+char *query_trim(struct rewrite *rewrite, const char *safe)
 {
-	g_autofree char *reference = rewrite_bind(rewrite, safe);
+	if (safe[strspn(safe, " ")] == '\0')
+		return g_strdup(rewrite_visible(rewrite));
+
+	/* As a clause of another query, exclusions alone would match nothing. */
+	g_autofree char *whole = g_strconcat(safe, is_negative(safe) ? " *:*" : NULL, NULL);
+	g_autofree char *reference = rewrite_bind(rewrite, whole);
 
 	return g_strdup_printf("{!bool must=%s filter='%s'}", reference, rewrite_visible(rewrite));
 }
@@ -121,10 +126,7 @@ char *query_trimmed(struct rewrite *rewrite, const char *value, GError **error)
 {
 	g_autofree char *safe = query_rewrite(rewrite, value, error);
 
-	if (safe == NULL)
-		return NULL;
-	return safe[strspn(safe, " ")] != '\0' ? query_trim(rewrite, safe)
-					: g_strdup(rewrite_visible(rewrite));
+	return safe != NULL ? query_trim(rewrite, safe) : NULL;
 }
 
 static const char *main_parser(const struct rewrite *rewrite)
@@ -141,10 +143,9 @@ char *query_main(struct rewrite *rewrite, const char *value, GError **error)
 
 	/* This handler picks its seed with q alone, and filters only what is similar to it. */
 	g_autofree char *whole = spell_out(value, type);
-	g_autofree char *safe = query_rewrite(rewrite, whole, error);
 
 	tg_form_add(rewrite->forced, "defType", "lucene");
-	return safe != NULL ? query_trim_scored(rewrite, safe) : NULL;
+	return query_trimmed(rewrite, whole, error);
 }
 
 char *query_for_expansion(struct rewrite *rewrite, const char *value, GError **error)

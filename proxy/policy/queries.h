@@ -2,7 +2,7 @@
 
 #include "rewrite.h"
 
-/* Rules for values that are queries. All but the last four are rewrite_fn. */
+/* Rules for values that are queries. All but the last three are rewrite_fn. */
 
 /* In Lucene's syntax, unless local parameters say otherwise. */
 char *query_rewrite(struct rewrite *rewrite, const char *value, GError **error);
@@ -28,6 +28,5 @@ char *query_from_locals(struct rewrite *rewrite, const tg_form *locals, const ch
 /* Rewrites the "{!...}" at *at, inside a function, a sort or a field list. Returns "$name". */
 char *query_take_inline(struct rewrite *rewrite, const char **at, rewrite_fn rule, GError **error);
 
-/* Each returns a query for the visible matches of one that is already rewritten. */
+/* Returns a query for the visible matches of one that is already rewritten. */
 char *query_trim(struct rewrite *rewrite, const char *safe);
-char *query_trim_scored(struct rewrite *rewrite, const char *safe);

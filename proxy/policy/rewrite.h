@@ -6,7 +6,7 @@
 
 /* A query for all that the user can see. Set needs_filter when using it. */
 #define VISIBLE_PARAM FILTER_PARAM_PREFIX "visible"
-#define VISIBLE_QUERY "{!query v=$" VISIBLE_PARAM "}"
+#define VISIBLE_QUERY "filter({!query v=$" VISIBLE_PARAM "})"
 
 struct policy {
 	const struct search_settings *settings;

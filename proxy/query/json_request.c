@@ -219,7 +219,7 @@ static bool flatten_member(tg_form *params, const char *name, json_t *value, GEr
 {
 	const struct key *key = key_find(name);
 
-	if (g_str_equal(name, "params") || json_is_null(value))
+	if (g_str_equal(name, "params"))
 		return true;
 	if (g_str_equal(name, "queries"))
 		return add_queries(params, value, error);

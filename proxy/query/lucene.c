@@ -186,6 +186,32 @@ char *lucene_value(const struct lucene_token *token)
 	return scan_unescape(text->str, text->len - (token->kind == LUCENE_FIELD));
 }
 
+bool lucene_is_negative(const char *text)
+{
+	static const char *const negations[] = { "-", "!", "NOT", NULL };
+	static const char *const connectives[] = { "AND", "OR", "&&", "||", NULL };
+	g_autoptr(GString) spelling = g_string_new(NULL);
+	struct lucene_token token = { .text = spelling };
+	bool negated = false, in_clause = false, any = false;
+
+	for (int open = 0; *text != '\0' && lucene_next(&text, &token, NULL);
+	     open += (token.kind == LUCENE_OPEN) - (token.kind == LUCENE_CLOSE)) {
+		if (open > 0 || token.kind == LUCENE_FIELD || g_strv_contains(connectives, spelling->str))
+			continue;
+		if (token.kind == LUCENE_SPACE) {
+			negated = negated && !in_clause;
+			in_clause = false;
+		} else if (g_strv_contains(negations, spelling->str)) {
+			negated = true;
+		} else if (negated) {
+			any = in_clause = true;
+		} else {
+			return false;
+		}
+	}
+	return any;
+}
+
 void lucene_escape(GString *out, const char *text)
 {
 	for (const char *at = text; *at != '\0'; at++) {
