@@ -77,4 +77,5 @@ static bool extend(GString *answer, json_t *object, G_GNUC_UNUSED const tg_form 
 	return true;
 }
 
-const struct tree_format tree_javabin = { "javabin", "application/octet-stream", "\x02\xA0", extend };
+const struct tree_format tree_javabin = { "javabin", "application/octet-stream", "\x02\xA0",
+					  extend };

@@ -34,7 +34,8 @@ static json_t *plain(json_t *tree, const char *style)
 	g_autoptr(json_t) members = tree_members(tree);
 
 	if (members != NULL)
-		return plain_members(members, style, !tree_is_list(tree) || g_str_equal(style, "map"));
+		return plain_members(members, style,
+				     !tree_is_list(tree) || g_str_equal(style, "map"));
 	if (json_is_real(tree))
 		return json_integer((json_int_t)json_real_value(tree));
 	if (!json_is_array(tree))

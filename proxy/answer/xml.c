@@ -7,9 +7,9 @@ static void write_members(GString *out, json_t *members);
 static const char *element_for(json_t *tree)
 {
 	static const char *const elements[] = {
-		[JSON_OBJECT] = "lst", [JSON_ARRAY] = "arr", [JSON_STRING] = "str",
+		[JSON_OBJECT] = "lst",	[JSON_ARRAY] = "arr", [JSON_STRING] = "str",
 		[JSON_INTEGER] = "int", [JSON_REAL] = "long", [JSON_TRUE] = "bool",
-		[JSON_FALSE] = "bool", [JSON_NULL] = "null",
+		[JSON_FALSE] = "bool",	[JSON_NULL] = "null",
 	};
 
 	return elements[json_typeof(tree)];

@@ -165,7 +165,8 @@ static bool handler_fill(struct handler *handler, json_t *config, json_t *param_
 	for (size_t i = 0; i < json_array_size(layers); i++)
 		if (!check_components(json_array_get(layers, i), config, error))
 			return false;
-	if (!read_kind(handler, described, error) || !add_params(handler, layers, param_sets, error))
+	if (!read_kind(handler, described, error) ||
+	    !add_params(handler, layers, param_sets, error))
 		return false;
 	/* These two are how exporting works. */
 	if (handler->kind == HANDLER_EXPORT) {

@@ -5,8 +5,8 @@
 #include <string.h>
 
 static const char *const known_token_names[] = {
-	"allow_token_document", "allow_token_share",  "allow_token_parent", "deny_token_document",
-	"deny_token_share",	"deny_token_parent",  TG_FIELD_FILE_TOKENS, TG_FIELD_SHARE_TOKEN,
+	"allow_token_document", "allow_token_share", "allow_token_parent", "deny_token_document",
+	"deny_token_share",	"deny_token_parent", TG_FIELD_FILE_TOKENS, TG_FIELD_SHARE_TOKEN,
 	TG_FIELD_FILE_RULES,	TG_FIELD_SHARE_RULE,
 };
 
@@ -106,10 +106,8 @@ static unsigned schema_add_list(struct schema *schema, json_t *described, json_t
 void schema_add(struct schema *schema, json_t *described, json_t *declared, json_t *dynamic)
 {
 	schema->unique_key = schema->unique_key ?: g_strdup(text_at(described, "uniqueKey"));
-	schema->token_traits |=
-		schema_add_list(schema, described, declared);
-	schema->token_traits |=
-		schema_add_list(schema, described, dynamic);
+	schema->token_traits |= schema_add_list(schema, described, declared);
+	schema->token_traits |= schema_add_list(schema, described, dynamic);
 	/* A catch-all such as "*" may be what holds the tokens. */
 	for (size_t i = 0; i < schema->fields->len; i++) {
 		const struct field *field = &g_array_index(schema->fields, struct field, i);

@@ -11,8 +11,8 @@ enum field_trait {
 	FIELD_STORED = 1 << 1,
 	FIELD_DOC_VALUES = 1 << 2,
 	FIELD_MULTI_VALUED = 1 << 3,
-	FIELD_RETURNED = 1 << 4, /* by fl=* */
-	FIELD_WORDS = 1 << 5,	 /* analysed text */
+	FIELD_RETURNED = 1 << 4,    /* by fl=* */
+	FIELD_WORDS = 1 << 5,	    /* analysed text */
 	FIELD_HIGHLIGHTED = 1 << 6, /* by hl.fl=* */
 };
 

@@ -63,12 +63,12 @@ static json_t *watch_describe(struct watch *watch, const char *member, GError **
 	g_autoptr(json_t) config = watch_get(watch, member, "config?wt=json", error);
 	g_autoptr(json_t) sets =
 		config ? watch_get(watch, member, "config/params?wt=json", error) : NULL;
-	g_autoptr(json_t) schema =
-		sets ? watch_get(watch, member, "schema?wt=json", error) : NULL;
+	g_autoptr(json_t) schema = sets ? watch_get(watch, member, "schema?wt=json", error) : NULL;
 
 	if (schema == NULL)
 		return NULL;
-	return json_pack("{ss sO? sO? sO?}", "name", member, "config", json_object_get(config, "config"), "sets",
+	return json_pack("{ss sO? sO? sO?}", "name", member, "config",
+			 json_object_get(config, "config"), "sets",
 			 tg_json_at(sets, "response", "params", NULL), "schema",
 			 json_object_get(schema, "schema"));
 }
@@ -88,7 +88,7 @@ static struct handler *read_checked(const struct watch *watch, const struct prof
 
 /* The first collection's handler takes the request, and the others' get it from there. */
 static void add_handler(const struct watch *watch, struct profile *profile, json_t *members,
- const char *name)
+			const char *name)
 {
 	struct handler *handler = read_checked(watch, profile, json_array_get(members, 0), name);
 
@@ -115,10 +115,13 @@ static bool add_fields(struct watch *watch, struct schema *schema, json_t *membe
 	g_autoptr(json_t) declared =
 		watch_get(watch, name, "schema/fields?wt=json&showDefaults=true", error);
 	g_autoptr(json_t) dynamic =
-		declared ? watch_get(watch, name, "schema/dynamicfields?wt=json&showDefaults=true", error) : NULL;
+		declared ? watch_get(watch, name, "schema/dynamicfields?wt=json&showDefaults=true",
+				     error)
+			 : NULL;
 
 	if (dynamic != NULL)
-		schema_add(schema, json_object_get(member, "schema"), json_object_get(declared, "fields"),
+		schema_add(schema, json_object_get(member, "schema"),
+			   json_object_get(declared, "fields"),
 			   json_object_get(dynamic, "dynamicFields"));
 	return dynamic != NULL;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "profile.h"
 #include "policy/policy.h"
+#include "profile.h"
 
 #include <trimgate/solr.h>
 

@@ -3,12 +3,12 @@
 #include "locals.h"
 #include "queries.h"
 #include "query/local_params.h"
-#include "values.h"
 
 static char *format_labelled(struct rewrite *rewrite, const tg_form *given, GError **error)
 {
 	const char *text = tg_form_get(given, "v");
-	g_autoptr(tg_form) safe = name_check(text, error) ? locals_rewrite(rewrite, given, error) : NULL;
+	g_autoptr(tg_form) safe =
+		name_check(text, error) ? locals_rewrite(rewrite, given, error) : NULL;
 
 	if (safe == NULL)
 		return NULL;
@@ -30,14 +30,15 @@ static const char *asked_mincount(const struct rewrite *rewrite, const tg_form *
 	return tg_form_get(locals, per_field)
 		       ?: rewrite_param(rewrite, per_field)
 		       ?: tg_form_get(locals, "facet.mincount")
-		       ?: rewrite_param(rewrite, "facet.mincount")
-		       ?: "0";
+		       ?: rewrite_param(rewrite, "facet.mincount");
 }
 
-/*
- * A count of 0 would list the values of hidden documents. The local form of the parameter wins
- * over all others, and leaves a range facet on the same field its empty buckets.
- */
+static bool is_below(const char *number, gint64 bound)
+{
+	return number == NULL || g_ascii_strtoll(number, NULL, 10) < bound;
+}
+
+/* A count of 0 would list the values of hidden documents. */
 char *facet_field(struct rewrite *rewrite, const char *value, GError **error)
 {
 	g_autoptr(tg_form) given = locals_read_value(rewrite, value, error);
@@ -46,18 +47,20 @@ char *facet_field(struct rewrite *rewrite, const char *value, GError **error)
 		return NULL;
 
 	g_autofree char *name = g_strdup_printf("f.%s.facet.mincount", tg_form_get(given, "v"));
-	bool altered = rewrite->altered || tg_form_get(given, name) != NULL;
-	g_autofree char *least =
-		value_at_least_one(rewrite, asked_mincount(rewrite, given, name), error);
 
-	if (least == NULL)
-		return NULL;
-	rewrite->altered = altered;
+	if (!is_below(asked_mincount(rewrite, given, name), 2)) {
+		/* Shards get their minimum from the request's, whatever a local one says. */
+		if (is_below(rewrite_param(rewrite, name)
+				     ?: rewrite_param(rewrite, "facet.mincount"),
+			     1))
+			tg_form_add(rewrite->forced, "facet.mincount", "1");
+		return format_labelled(rewrite, given, error);
+	}
+	rewrite->altered |= tg_form_get(given, name) != NULL;
 	tg_form_remove(given, name);
-	if (!rewrite->is_fixed && local_params_accept_name(name))
-		tg_form_add(given, name, least);
-	else if (g_strcmp0(rewrite_param(rewrite, name), least) != 0)
-		tg_form_add(rewrite->forced, name, least);
+	/* The local form wins over all others, and leaves range facets their empty buckets. */
+	tg_form_add(!rewrite->is_fixed && local_params_accept_name(name) ? given : rewrite->forced,
+		    name, "1");
 	return format_labelled(rewrite, given, error);
 }
 
@@ -74,7 +77,8 @@ char *facet_query(struct rewrite *rewrite, const char *value, GError **error)
 {
 	g_autoptr(tg_form) given = locals_read_value(rewrite, value, error);
 
-	return given ? rewrite_keyed(rewrite, given, value, rewrite->effort->depth == 0, error) : NULL;
+	return given ? rewrite_keyed(rewrite, given, value, rewrite->effort->depth == 0, error)
+		     : NULL;
 }
 
 char *facet_statistic(struct rewrite *rewrite, const char *value, GError **error)

@@ -42,8 +42,12 @@ static bool wants_children(const struct rewrite *rewrite)
 	return false;
 }
 
-static void append_glob(struct rewrite *rewrite, const char *glob, GString *out)
+static bool append_glob(struct rewrite *rewrite, const char *glob, GString *out, GError **error)
 {
+	/* Solr would read "1*" as a constant and then "*". */
+	if (glob[strspn(glob, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.*?")] != '\0' ||
+	    g_ascii_isdigit(glob[0]) || glob[0] == '.')
+		return scan_fail(glob, "a glob such as name_*", error);
 	if (field_list_is_needed(rewrite) && schema_glob_matches_tokens(schema_of(rewrite), glob)) {
 		rewrite->altered = true;
 		glob_expand(schema_of(rewrite), glob, returned_trait(rewrite),
@@ -51,6 +55,7 @@ static void append_glob(struct rewrite *rewrite, const char *glob, GString *out)
 	} else {
 		g_string_append_printf(out, "%s,", glob);
 	}
+	return true;
 }
 
 /*
@@ -65,10 +70,10 @@ static char *visible_children(struct rewrite *rewrite, const char *safe)
 	g_autofree char *trimmed = query_trim(rewrite, safe);
 	g_autofree char *wanted = rewrite_bind(rewrite, trimmed);
 	g_autofree char *hidden = rewrite_bind(rewrite, "+" NEST_PATH ":* -" VISIBLE_QUERY);
-	g_autofree char *reachable = g_strdup_printf(
-		"{!lucene q.op=OR}+{!query v=%s} "
-		"-(+" NEST_PATH ":\\/*\\/* +{!join from=_root_ to=_root_ v=%s})",
-		wanted, hidden);
+	g_autofree char *reachable =
+		g_strdup_printf("{!lucene q.op=OR}+{!query v=%s} "
+				"-(+" NEST_PATH ":\\/*\\/* +{!join from=_root_ to=_root_ v=%s})",
+				wanted, hidden);
 
 	/* Bound, since [child] would take a slash before a colon for a path. */
 	g_autofree char *reference = rewrite_bind(rewrite, reachable);
@@ -112,7 +117,8 @@ static bool append_transformer(struct rewrite *rewrite, const char **at, const c
 
 	g_autoptr(tg_form) safe = locals_rewrite(rewrite, given, error);
 
-	if (safe == NULL || (g_str_equal(type, "subquery") && !rewrite_subquery(rewrite, key, error)))
+	if (safe == NULL ||
+	    (g_str_equal(type, "subquery") && !rewrite_subquery(rewrite, key, error)))
 		return false;
 	if (g_str_equal(type, "value") && tg_form_get(given, "v") != NULL)
 		tg_form_add(safe, "v", tg_form_get(given, "v"));
@@ -127,7 +133,8 @@ static bool append_function(struct rewrite *rewrite, const char **at, const char
 			    GError **error)
 {
 	const char *start = *at, *head = *at;
-	g_autoptr(tg_form) given = local_params_start(head) ? local_params_parse(&head, NULL) : NULL;
+	g_autoptr(tg_form) given =
+		local_params_start(head) ? local_params_parse(&head, NULL) : NULL;
 	g_autoptr(GString) function = g_string_new(NULL);
 
 	if (!function_take(rewrite, at, function, error))
@@ -173,10 +180,9 @@ static bool append_item(struct rewrite *rewrite, const char **at, GString *out, 
 	if (name[0] == '\0' || !ends_item(next))
 		return append_function(rewrite, at, key, out, error);
 	*at = next;
-	if (strpbrk(name, "*?") == NULL)
-		g_string_append_printf(out, "%s%s%s,", key ?: "", key ? ":" : "", name);
-	else
-		append_glob(rewrite, name, out);
+	if (strpbrk(name, "*?") != NULL)
+		return append_glob(rewrite, name, out, error);
+	g_string_append_printf(out, "%s%s%s,", key ?: "", key ? ":" : "", name);
 	return true;
 }
 

@@ -50,7 +50,8 @@ static json_t *rewrite_object(struct rewrite *rewrite, const struct member *tabl
 		if (member->names == NULL || json_is_null(value))
 			continue;
 		if (json_object_set_new(safe, name,
-					member->text   ? rewrite_text(rewrite, member->text, value, error)
+					member->text
+						? rewrite_text(rewrite, member->text, value, error)
 					: member->tree ? member->tree(rewrite, value, error)
 						       : json_incref(value)) != 0) {
 			g_prefix_error(error, "%s: ", name);
@@ -65,7 +66,8 @@ static bool append_filter(struct rewrite *rewrite, json_t *safe, json_t *filter,
 	const char *name = json_string_value(json_object_get(filter, "param"));
 
 	if (name == NULL)
-		return json_array_append_new(safe, rewrite_text(rewrite, query_rewrite, filter, error)) == 0;
+		return json_array_append_new(
+			       safe, rewrite_text(rewrite, query_rewrite, filter, error)) == 0;
 
 	g_autoptr(GPtrArray) values = rewrite_resolve(rewrite, name);
 
@@ -121,8 +123,9 @@ static json_t *rewrite_domain(struct rewrite *rewrite, json_t *domain, GError **
 	};
 	g_autoptr(json_t) safe = rewrite_object(rewrite, members, domain, error);
 	json_t *graph = json_object_get(safe, "graph");
-	int steps = (graph != NULL) + (json_object_get(safe, "join") != NULL) +
-		    (json_object_get(safe, "blockParent") || json_object_get(safe, "blockChildren"));
+	int steps =
+		(graph != NULL) + (json_object_get(safe, "join") != NULL) +
+		(json_object_get(safe, "blockParent") || json_object_get(safe, "blockChildren"));
 
 	/* Solr filters only after the last step. */
 	if (steps > 1) {
@@ -135,7 +138,8 @@ static json_t *rewrite_domain(struct rewrite *rewrite, json_t *domain, GError **
 	if (steps > 0)
 		add_visible(rewrite, safe, "filter");
 	if (graph != NULL && json_object_get(graph, "traversalFilter") == NULL)
-		json_object_set_new(graph, "traversalFilter", json_string(rewrite_visible(rewrite)));
+		json_object_set_new(graph, "traversalFilter",
+				    json_string(rewrite_visible(rewrite)));
 	return g_steal_pointer(&safe);
 }
 
@@ -147,7 +151,9 @@ static json_t *spell_out(json_t *facet)
 
 	const char *type = json_object_iter_key(json_object_iter(facet));
 	json_t *inner = json_object_get(facet, type);
-	const char *key = g_str_equal(type, "query") ? "q" : g_str_equal(type, "func") ? type : "field";
+	const char *key = g_str_equal(type, "query")  ? "q"
+			  : g_str_equal(type, "func") ? type
+						      : "field";
 	json_t *whole = json_is_object(inner) ? json_copy(inner) : json_pack("{sO}", key, inner);
 
 	json_object_set_new(whole, "type", json_string(type));
@@ -157,7 +163,8 @@ static json_t *spell_out(json_t *facet)
 static json_t *rewrite_facet(struct rewrite *rewrite, json_t *facet, GError **error)
 {
 	static const struct member members[] = {
-		{ "type offset limit sort prelim_sort overrequest refine overrefine mincount missing "
+		{ "type offset limit sort prelim_sort overrequest refine overrefine mincount "
+		  "missing "
 		  "numBuckets allBuckets prefix method cacheDf perSeg excludeTags processEmpty "
 		  "start end gap hardend other include ranges min_popularity sweep_collection "
 		  "geom gridLevel distErr distErrPct format maxCells" },
@@ -178,13 +185,16 @@ static json_t *rewrite_facet(struct rewrite *rewrite, json_t *facet, GError **er
 	json_t *mincount = json_object_get(safe, "mincount");
 
 	if (safe != NULL && !names_include("terms field query range heatmap func", type)) {
-		tg_fail(error, TG_ERROR_INVALID, "the type must be terms, query, range, heatmap or func");
+		tg_fail(error, TG_ERROR_INVALID,
+			"the type must be terms, query, range, heatmap or func");
 		return NULL;
 	}
-	/* A count of 0 would list the values of hidden documents. */
-	if (names_include("terms field", type) && mincount && json_number_value(mincount) < 1) {
-		rewrite->altered = true;
-		json_object_del(safe, "mincount");
+	/* A count of 0 would list the values of hidden documents, and Solr casts it to an int. */
+	if (names_include("terms field", type) && mincount != NULL) {
+		double asked = json_number_value(mincount), least = CLAMP(asked, 1, G_MAXINT32);
+
+		rewrite->altered |= least != asked;
+		json_object_set_new(safe, "mincount", json_integer((json_int_t)least));
 	}
 	return g_steal_pointer(&safe);
 }

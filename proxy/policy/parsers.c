@@ -92,11 +92,11 @@ static const struct parser parsers[] = {
 	{ "edismax complexphrase surround", typed_text, .may_be_default = true },
 	{ "dismax simple", value_pass, .may_be_default = true },
 	{ "func", function_rewrite, .may_be_default = true },
-	{ "term terms field prefix raw fuzzy bool collapse rerank switch geofilt bbox rank "
+	{ "term terms field prefix raw fuzzy collapse rerank switch geofilt bbox rank "
 	  "payload_score payload_check min_hash mlt_content",
 	  value_pass },
 	{ "frange", query_function },
-	{ "query boost filters", query_rewrite, .nests = true },
+	{ "query boost filters bool", query_rewrite, .nests = true },
 	{ "join", query_trimmed, .nests = true },
 	{ "graph", query_trimmed, finish_graph, .nests = true },
 	{ "parent child", query_rewrite, finish_block_join, .nests = true },

@@ -5,8 +5,8 @@
 /* The table of Solr's query parsers that can be made safe. */
 
 struct query {
-	tg_form *locals; /* already rewritten */
-	const char *text;	 /* the same */
+	tg_form *locals;   /* already rewritten */
+	const char *text;  /* the same */
 	bool sees_filters; /* Solr parses it where a vector search obeys every fq */
 };
 

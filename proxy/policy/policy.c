@@ -173,8 +173,14 @@ bool rewrite_subquery(struct rewrite *rewrite, const char *key, GError **error)
 	g_autoptr(tg_form) params = params_below(rewrite->params, prefix);
 	g_autoptr(tg_form) forced = tg_form_new();
 	g_autoptr(tg_form) out = tg_form_new();
-	struct rewrite inner = { rewrite->policy, &target, params, forced, out, rewrite->seeds,
-				 rewrite->effort, .subqueries = rewrite->subqueries + 1 };
+	struct rewrite inner = { rewrite->policy,
+				 &target,
+				 params,
+				 forced,
+				 out,
+				 rewrite->seeds,
+				 rewrite->effort,
+				 .subqueries = rewrite->subqueries + 1 };
 	const GString *filter = target.filter->encoded;
 
 	for (size_t i = 0; i < params->len; i++)
@@ -183,7 +189,7 @@ bool rewrite_subquery(struct rewrite *rewrite, const char *key, GError **error)
 	return rewrite_spend(rewrite, filter->str, error) &&
 	       tg_form_decode(forced, filter->str, filter->len, error) &&
 	       policy_prepare(target.handler, params, error) && rewrite_request(&inner, error) &&
-	       add_prefixed(rewrite->out, prefix, forced, error) &&
+	       add_prefixed(rewrite->forced, prefix, forced, error) &&
 	       add_prefixed(rewrite->out, prefix, out, error);
 }
 
@@ -233,7 +239,8 @@ bool policy_check_handler(const struct policy *policy, const struct profile *pro
 	if (check_json_params(handler->defaults, error) &&
 	    check_json_params(handler->appends, error) &&
 	    check_json_params(handler->invariants, error)) {
-		/* Each search rewrites its defaults, which may refer to parameters that it brings. */
+		/* Each search rewrites its defaults, which may refer to parameters that it brings.
+		 */
 		for (size_t i = 0; i < handler->defaults->len; i++) {
 			const struct tg_param *param = tg_form_param(handler->defaults, i);
 

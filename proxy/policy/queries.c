@@ -104,7 +104,8 @@ char *query_function(struct rewrite *rewrite, const char *value, GError **error)
 
 static bool is_negative(const char *safe)
 {
-	g_autoptr(tg_form) locals = local_params_start(safe) ? local_params_parse(&safe, NULL) : NULL;
+	g_autoptr(tg_form) locals =
+		local_params_start(safe) ? local_params_parse(&safe, NULL) : NULL;
 
 	return (locals == NULL || g_strcmp0(tg_form_get(locals, "type"), "lucene") == 0) &&
 	       lucene_is_negative(safe);

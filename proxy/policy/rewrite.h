@@ -33,8 +33,8 @@ struct rewrite {
 	struct effort *effort;
 	unsigned bound;
 	unsigned subqueries; /* that this request is nested in */
-	bool is_fixed; /* the parameter is the handler's, and reaches Solr as it stands */
-	bool altered;  /* the parameter would not be safe as it stands */
+	bool is_fixed;	     /* the parameter is the handler's, and reaches Solr as it stands */
+	bool altered;	     /* the parameter would not be safe as it stands */
 	bool needs_filter;
 };
 

@@ -15,7 +15,7 @@ enum {
 
 static const struct rule param_rules[] = {
 	{ value_pass,
-	  "wt indent omitHeader version json.nl json.wrf tr csv.* geojson.field NOW TZ "
+	  "wt indent omitHeader version json.nl json.wrf tr csv.* NOW TZ "
 	  "cursorMark minExactCount multiThreaded "
 	  "q.op q.operators sow mm mm.autoRelax tie ps ps2 ps3 qs lowercaseOperators stopwords "
 	  "pt d "
@@ -32,8 +32,9 @@ static const struct rule param_rules[] = {
 	  "enableElevation forceElevation exclusive elevateIds excludeIds markExcludes "
 	  "useConfiguredElevatedOrder elevateOnlyDocsMatchingQuery elevate.excludeTags" },
 	{ value_count, "rows start group.limit expand.rows" },
-	{ value_fields, "df qf pf pf2 pf3 sfield group.field expand.field stats.facet mlt.fl mlt.qf "
-			"tv.fl hl.alternateField" },
+	{ value_fields,
+	  "df qf pf pf2 pf3 sfield group.field expand.field stats.facet mlt.fl mlt.qf "
+	  "tv.fl hl.alternateField geojson.field" },
 	{ value_user_fields, "uf" },
 	{ value_at_least_one, "facet.pivot.mincount" },
 
@@ -51,7 +52,8 @@ static const struct rule param_rules[] = {
 
 	{ facet_field, "facet.field" },
 	{ facet_query, "facet.query" },
-	{ facet_labelled, "facet.range facet.pivot facet.interval facet.interval.set facet.heatmap" },
+	{ facet_labelled,
+	  "facet.range facet.pivot facet.interval facet.interval.set facet.heatmap" },
 	{ facet_statistic, "stats.field" },
 	{ json_facets_rewrite, "json.facet" },
 
@@ -66,7 +68,7 @@ static const struct rule param_rules[] = {
 	  "ids ie collection useParams shards shards.* shard.* distrib distrib.* _route_ stream.* "
 	  "fromIndex explainOther debug.* tv.docIds getInputDocument getVersions getFingerprint "
 	  "getUpdates checkCanHandleVersionRanges sync cpuAllowed memAllowed maxHitsAllowed "
-	  "canCancel queryUUID expr stmt combiner combiner.*" },
+	  "canCancel queryUUID spellcheck.collateMaxCollectDocs expr stmt combiner combiner.*" },
 };
 
 /* Inside {!...} and [...]. Those above work there too, unless they are named here. */
@@ -175,8 +177,8 @@ static rewrite_fn rules_find(const struct rules *rules, const char *name)
 	if (strstr(name, "${") != NULL)
 		return value_refuse;
 
-	rewrite_fn found = (g_str_has_prefix(name, "f.") ? find_per_field
-							 : index_find)(rules->params, name);
+	rewrite_fn found =
+		(g_str_has_prefix(name, "f.") ? find_per_field : index_find)(rules->params, name);
 
 	if (found != NULL && found != value_refuse && found != value_only_off)
 		return found;
@@ -193,6 +195,6 @@ rewrite_fn rules_for_param(const struct rules *rules, const char *name, enum han
 rewrite_fn rules_for_local_param(const struct rules *rules, const char *name)
 {
 	if (strlen(name) > MAX_PARAM_NAME)
-		return NULL;
+		return value_refuse;
 	return index_find(rules->locals, name) ?: rules_find(rules, name);
 }

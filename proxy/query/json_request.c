@@ -59,8 +59,8 @@ static bool add_values(tg_form *params, const char *name, json_t *value, bool is
 			is_query ? query_text(item, params, error) : loose_json_scalar(item);
 
 		if (text == NULL)
-			return !is_query &&
-			       tg_fail(error, TG_ERROR_INVALID, "%s must be text or a number", name);
+			return !is_query && tg_fail(error, TG_ERROR_INVALID,
+						    "%s must be text or a number", name);
 		if (!add_param(params, name, text, error))
 			return false;
 	}

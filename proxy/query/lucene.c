@@ -159,7 +159,8 @@ bool lucene_next(const char **at, struct lucene_token *token, GError **error)
 	if (end > start) {
 		bool has_comment = memchr(start, '/', end - start) != NULL;
 
-		g_string_append_len(token->text, has_comment ? " " : start, has_comment ? 1 : end - start);
+		g_string_append_len(token->text, has_comment ? " " : start,
+				    has_comment ? 1 : end - start);
 		*at = end;
 		return true;
 	}
@@ -196,7 +197,8 @@ bool lucene_is_negative(const char *text)
 
 	for (int open = 0; *text != '\0' && lucene_next(&text, &token, NULL);
 	     open += (token.kind == LUCENE_OPEN) - (token.kind == LUCENE_CLOSE)) {
-		if (open > 0 || token.kind == LUCENE_FIELD || g_strv_contains(connectives, spelling->str))
+		if (open > 0 || token.kind == LUCENE_FIELD ||
+		    g_strv_contains(connectives, spelling->str))
 			continue;
 		if (token.kind == LUCENE_SPACE) {
 			negated = negated && !in_clause;

@@ -6,9 +6,9 @@
 /* Splits a query in Lucene's syntax into the tokens that Solr's grammar would. */
 
 enum lucene_kind {
-	LUCENE_SPACE, /* or a comment */
-	LUCENE_FIELD, /* with its colon */
-	LUCENE_TERM,  /* a word or a phrase */
+	LUCENE_SPACE,  /* or a comment */
+	LUCENE_FIELD,  /* with its colon */
+	LUCENE_TERM,   /* a word or a phrase */
 	LUCENE_NESTED, /* {!parser ...}text */
 	LUCENE_OPEN,
 	LUCENE_CLOSE,

@@ -92,7 +92,8 @@ void exchange_reply(struct exchange *exchange)
 				    json_pack("{si si}", "status", 0, "QTime", 0));
 	json_object_update(members, exchange->additions);
 	format->extend(body, members, exchange->params);
-	tg_request_reply(exchange->request, 200, format->content_type, g_string_free_to_bytes(body));
+	tg_request_reply(exchange->request, 200, format->content_type,
+			 g_string_free_to_bytes(body));
 	exchange_free(exchange);
 }
 

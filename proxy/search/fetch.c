@@ -49,7 +49,8 @@ void fetch_explain(unsigned status, const GString *body, GError **error)
 		/* It may quote a hidden document. */
 		tg_log(TG_LOG_WARNING, "Solr failed on a search: %.300s",
 		       (message ? without_filter(message) : NULL) ?: "see its log");
-		tg_fail(error, TG_ERROR_FAILED, "Solr failed on this request; its log has the cause");
+		tg_fail(error, TG_ERROR_FAILED,
+			"Solr failed on this request; its log has the cause");
 	} else {
 		tg_fail(error, TG_ERROR_UNAVAILABLE,
 			"Solr or one of its shards is unavailable (HTTP %u)", status);

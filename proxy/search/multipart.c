@@ -61,7 +61,8 @@ bool multipart_decode(tg_form *params, const char *content_type, const GString *
 {
 	if (!g_utf8_validate_len(body->str, body->len, NULL) ||
 	    !g_utf8_validate(content_type, -1, NULL))
-		return tg_fail(error, TG_ERROR_INVALID, "a multipart body must be UTF-8 without NUL");
+		return tg_fail(error, TG_ERROR_INVALID,
+			       "a multipart body must be UTF-8 without NUL");
 
 	g_autofree char *boundary = attribute(content_type, "boundary");
 	g_autofree char *delimiter = g_strconcat(CRLF "--", boundary, NULL);

@@ -122,7 +122,8 @@ void searches_serve(struct searches *searches, struct tg_request *request)
 	else if (g_str_equal(arrival->path, "admin/luke"))
 		arrival_serve_admin(arrival, admin_luke);
 	else
-		caller_identify(searches->users, request, exchange->params, arrival_continue, arrival);
+		caller_identify(searches->users, request, exchange->params, arrival_continue,
+				arrival);
 }
 
 static void served_clear(void *data)
@@ -187,6 +188,29 @@ bool searches_are_available(struct searches *searches)
 			return false;
 	}
 	return true;
+}
+
+static bool check_handlers(const struct served *served, const char *const *listed, GError **error)
+{
+	g_autoptr(profile) current = watch_profile(served->watch, error);
+	bool safe = current != NULL && profile_handler(current, "select", error) != NULL;
+
+	for (size_t i = 0; safe && listed != NULL && listed[i] != NULL; i++)
+		safe = profile_handler(current, listed[i] + (listed[i][0] == '/'), error) != NULL;
+	if (!safe)
+		g_prefix_error(error, "collection %s: ", served->name);
+	return safe;
+}
+
+bool searches_check_handlers(const struct proxy_settings *settings, GError **error)
+{
+	struct searches *searches = searches_new(settings, NULL, error);
+	bool safe = searches != NULL;
+
+	for (size_t i = 0; safe && i < searches->served->len; i++)
+		safe = check_handlers(served_at(searches, i), settings->search.handlers, error);
+	searches_free(searches);
+	return safe;
 }
 
 void searches_write_metrics(struct searches *searches, GString *page)

@@ -13,5 +13,8 @@ void searches_free(struct searches *searches);
 bool searches_are_available(struct searches *searches);
 void searches_write_metrics(struct searches *searches, GString *page);
 
+/* Asks Solr once. Fails with the reason if /select or a handler in the settings is not served. */
+bool searches_check_handlers(const struct proxy_settings *settings, GError **error);
+
 /* Answers the request, now or later. */
 void searches_serve(struct searches *searches, struct tg_request *request);

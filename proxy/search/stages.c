@@ -12,39 +12,43 @@ static bool is_on(const struct exchange *exchange, const char *name)
 	return value_is_on(tg_form_get(exchange->params, name));
 }
 
-static void switch_on(struct exchange *exchange, const char *name)
+/* CSV has no place for suggestions, in Solr's answers either. */
+static bool check_format(const struct exchange *exchange, GError **error)
 {
-	if (tg_form_get(exchange->params, name) == NULL)
-		tg_form_add(exchange->params, name, "true");
+	if (tree_format_for(exchange->params) != NULL ||
+	    g_str_equal(tg_form_get(exchange->params, "wt"), "csv") ||
+	    !(exchange->only_suggests || is_on(exchange, "suggest") ||
+	      is_on(exchange, "spellcheck")))
+		return true;
+	return tg_fail(error, TG_ERROR_INVALID, "suggestions need wt=json, xml or javabin");
 }
 
-/* Like Solr, it passes over a qt that leads nowhere. */
-static const struct handler *handler_of_qt(const struct exchange *exchange)
+/* Some clients send a qt such as "search" that Solr passes over; a path is meant. */
+static const char *name_of_handler(const struct exchange *exchange, const char *path)
 {
-	const char *name = tg_form_get(exchange->params, "qt");
+	const char *qt = g_str_equal(path, "select") ? tg_form_get(exchange->params, "qt") : NULL;
 
-	return name ? profile_handler(exchange->profile, name + (name[0] == '/'), NULL) : NULL;
+	if (qt != NULL && (qt[0] == '/' || g_hash_table_contains(exchange->profile->handlers, qt)))
+		return qt + (qt[0] == '/');
+	return path;
 }
 
 bool stages_prepare(struct exchange *exchange, const char *path, GError **error)
 {
-	bool suggests = g_str_equal(path, "suggest"), spells = g_str_equal(path, "spell");
+	const char *name = name_of_handler(exchange, path);
+	bool suggests = g_str_equal(name, "suggest"), spells = g_str_equal(name, "spell");
 
 	/* The proxy does the work of these two, so Solr need not have them. */
-	if ((suggests || spells) && !g_hash_table_contains(exchange->profile->handlers, path))
-		path = "select";
-	else if (g_str_equal(path, "select"))
-		exchange->handler = handler_of_qt(exchange);
-	exchange->handler = exchange->handler ?: profile_handler(exchange->profile, path, error);
-	if (exchange->handler == NULL || !policy_prepare(exchange->handler, exchange->params, error))
+	if ((suggests || spells) && !g_hash_table_contains(exchange->profile->handlers, name))
+		name = "select";
+	exchange->handler = profile_handler(exchange->profile, name, error);
+	if (exchange->handler == NULL ||
+	    !policy_prepare(exchange->handler, exchange->params, error))
 		return false;
-	exchange->only_suggests = suggests || g_str_equal(exchange->handler->name, "suggest");
-	if (spells)
-		switch_on(exchange, "spellcheck");
-	return !(exchange->only_suggests || is_on(exchange, "suggest") || is_on(exchange, "spellcheck")) ||
-	       tree_format_for(exchange->params) != NULL ||
-	       g_strcmp0(tg_form_get(exchange->params, "wt"), "csv") == 0 ||
-	       tg_fail(error, TG_ERROR_INVALID, "suggestions need wt=json, xml or javabin");
+	exchange->only_suggests = suggests;
+	if (spells && tg_form_get(exchange->params, "spellcheck") == NULL)
+		tg_form_add(exchange->params, "spellcheck", "true");
+	return check_format(exchange, error);
 }
 
 static void stage_spell(struct exchange *exchange)

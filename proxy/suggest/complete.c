@@ -58,13 +58,15 @@ static void completion_record(struct completion *completion, json_t *taken, cons
 		completion_end(completion, error);
 		return;
 	}
-	json_object_set_new(completion->section, completion->dictionaries->pdata[completion->turn++],
-			    json_pack("{s{si sO}}", completion->typed, "numFound",
-				      (int)json_array_size(suggestions), "suggestions", suggestions));
+	json_object_set_new(
+		completion->section, completion->dictionaries->pdata[completion->turn++],
+		json_pack("{s{si sO}}", completion->typed, "numFound",
+			  (int)json_array_size(suggestions), "suggestions", suggestions));
 	completion_advance(completion);
 }
 
-static void add_suggestion(json_t *suggestions, const char *term, gint64 weight, const char *payload)
+static void add_suggestion(json_t *suggestions, const char *term, gint64 weight,
+			   const char *payload)
 {
 	json_array_append_new(suggestions, json_pack("{ss so ss}", "term", term, "weight",
 						     tree_long(weight), "payload", payload));
@@ -117,13 +119,14 @@ static void ask_words(struct completion *completion)
 	for (size_t i = 0; i + 1 < completion->words->len; i++) {
 		g_string_append(context, " +(");
 		for (size_t j = 0; j < completion->fields->len; j++)
-			g_string_append_printf(context, " %s:%s", (char *)completion->fields->pdata[j],
-					       g_array_index(completion->words, struct word, i).text);
+			g_string_append_printf(
+				context, " %s:%s", (char *)completion->fields->pdata[j],
+				g_array_index(completion->words, struct word, i).text);
 		g_string_append_c(context, ')');
 	}
 	if (completion->words->len > 1)
 		tg_form_add(question, "fq", context->str);
-	words_ask(question, completion->fields, 0, last_word(completion)->text, NULL);
+	words_ask(question, completion->fields, 0, last_word(completion), false);
 	completion_ask(completion, question, take_words);
 }
 
@@ -148,17 +151,19 @@ static bool value_fits(const struct completion *completion, const char *value, j
 
 static void add_values(const struct completion *completion, json_t *document, json_t *suggestions)
 {
-	g_autoptr(json_t) values = loose_json_list(json_object_get(document, setting(completion, "field")));
+	g_autoptr(json_t) values =
+		loose_json_list(json_object_get(document, setting(completion, "field")));
 	json_t *weight = json_object_get(document, setting(completion, "weightField") ?: "");
-	g_autofree char *payload =
-		loose_json_scalar(json_object_get(document, setting(completion, "payloadField") ?: ""));
+	g_autofree char *payload = loose_json_scalar(
+		json_object_get(document, setting(completion, "payloadField") ?: ""));
 
 	for (size_t i = 0; i < json_array_size(values); i++) {
 		const char *value = json_string_value(json_array_get(values, i));
 
 		if (value != NULL && json_array_size(suggestions) < completion->count &&
 		    value_fits(completion, value, suggestions))
-			add_suggestion(suggestions, value, (gint64)json_number_value(weight), payload ?: "");
+			add_suggestion(suggestions, value, (gint64)json_number_value(weight),
+				       payload ?: "");
 	}
 }
 
@@ -175,11 +180,13 @@ static void take_values(json_t *answer, const GError *error, void *data)
 /* Offers a stored field's whole values, as Solr's DocumentDictionaryFactory does. */
 static void ask_values(struct completion *completion, const struct field *field)
 {
-	const char *name = setting(completion, "field"), *weight = setting(completion, "weightField");
+	const char *name = setting(completion, "field"),
+		   *weight = setting(completion, "weightField");
 	g_autoptr(tg_form) question = exchange_question();
 	g_autoptr(GString) query = g_string_new(NULL);
 	g_autofree char *rows = g_strdup_printf("%u", completion->count * DOCUMENTS_PER_VALUE);
-	g_autofree char *list = g_strjoin(",", name, weight ?: name, setting(completion, "payloadField"), NULL);
+	g_autofree char *list =
+		g_strjoin(",", name, weight ?: name, setting(completion, "payloadField"), NULL);
 	g_autofree char *sort = g_strdup_printf("%s%s%s asc", weight ?: "", weight ? " desc," : "",
 						completion->exchange->profile->schema->unique_key);
 
@@ -202,8 +209,8 @@ static void ask_values(struct completion *completion, const struct field *field)
 
 static const struct field *field_of_values(const struct completion *completion)
 {
-	const struct field *field =
-		schema_find(completion->exchange->profile->schema, setting(completion, "field") ?: "");
+	const struct field *field = schema_find(completion->exchange->profile->schema,
+						setting(completion, "field") ?: "");
 
 	if (field == NULL || !(field->traits & FIELD_STORED) || !(field->traits & FIELD_INDEXED) ||
 	    strstr(setting(completion, "dictionaryImpl") ?: "", "Document") == NULL ||
@@ -223,13 +230,15 @@ static void completion_advance(struct completion *completion)
 
 	const char *name = completion->dictionaries->pdata[completion->turn];
 
-	completion->configured = profile_dictionary(completion->exchange->profile, "suggester", name);
+	completion->configured =
+		profile_dictionary(completion->exchange->profile, "suggester", name);
 	g_clear_pointer(&completion->fields, g_ptr_array_unref);
 	if (completion->words->len == 0)
 		completion_record(completion, json_array(), NULL);
 	else if (field_of_values(completion) != NULL)
 		ask_values(completion, field_of_values(completion));
-	else if ((completion->fields = words_fields(completion->exchange, name, completion->configured, &error)))
+	else if ((completion->fields =
+			  words_fields(completion->exchange, name, completion->configured, &error)))
 		ask_words(completion);
 	else
 		completion_end(completion, error);
@@ -239,7 +248,8 @@ static bool completion_check(const struct completion *completion, GError **error
 {
 	if (tg_form_get(completion->exchange->params, "suggest.cfq") != NULL)
 		return tg_fail(error, TG_ERROR_INVALID, "suggest.cfq is not supported; use fq");
-	if (strlen(completion->typed) > MAX_TYPED || completion->dictionaries->len > MAX_DICTIONARIES)
+	if (strlen(completion->typed) > MAX_TYPED ||
+	    completion->dictionaries->len > MAX_DICTIONARIES)
 		return tg_fail(error, TG_ERROR_TOO_LARGE,
 			       "suggestions take up to %d bytes and %d dictionaries", MAX_TYPED,
 			       MAX_DICTIONARIES);

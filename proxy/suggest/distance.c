@@ -19,7 +19,8 @@ static int count_edits(const gunichar *a, glong a_length, const gunichar *b, glo
 				continue;
 			}
 
-			bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+			bool swapped =
+				i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
 			int least = MIN(edits[i - 1][j], edits[i][j - 1]) + 1;
 
 			least = MIN(least, edits[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
@@ -53,10 +54,12 @@ char *distance_pattern(const char *typed)
 	glong length = g_utf8_strlen(typed, -1), usable = length - 1 - MAX_EDITS;
 	GString *pattern = g_string_new(NULL);
 
-	g_string_printf(pattern, "(?=.{%ld,%ld}$).+(", MAX(length - MAX_EDITS, 1), length + MAX_EDITS);
+	g_string_printf(pattern, "(?=.{%ld,%ld}$).+(", MAX(length - MAX_EDITS, 1),
+			length + MAX_EDITS);
 	for (glong i = 0; i <= MAX_EDITS && usable > MAX_EDITS; i++) {
-		g_autofree char *piece = g_utf8_substring(typed, 1 + i + usable * i / (MAX_EDITS + 1),
-							  1 + i + usable * (i + 1) / (MAX_EDITS + 1));
+		g_autofree char *piece =
+			g_utf8_substring(typed, 1 + i + usable * i / (MAX_EDITS + 1),
+					 1 + i + usable * (i + 1) / (MAX_EDITS + 1));
 
 		g_string_append_printf(pattern, "%s%s", i > 0 ? "|" : "", piece);
 	}

@@ -57,7 +57,8 @@ static void spelling_end(struct spelling *spelling, const GError *error)
 	g_autoptr(json_t) section = json_pack("{sO}", "suggestions", spelling->suggestions);
 
 	if (is_on(spelling, "spellcheck.extendedResults"))
-		json_object_set_new(section, "correctlySpelled", json_boolean(has_enough_hits(spelling)));
+		json_object_set_new(section, "correctlySpelled",
+				    json_boolean(has_enough_hits(spelling)));
 	if (is_on(spelling, "spellcheck.collate"))
 		json_object_set(section, "collations", spelling->collations);
 	if (error != NULL) {
@@ -169,10 +170,11 @@ static json_t *describe(const struct spelling *spelling, const struct misspellin
 	json_t *list = json_array();
 
 	for (size_t i = 0; i < misspelling->candidates->len; i++) {
-		const struct candidate *one = &g_array_index(misspelling->candidates, struct candidate, i);
+		const struct candidate *one =
+			&g_array_index(misspelling->candidates, struct candidate, i);
 
-		json_array_append_new(list, extended ? json_pack("{ss sI}", "word", one->text, "freq",
-								 (json_int_t)one->documents)
+		json_array_append_new(list, extended ? json_pack("{ss sI}", "word", one->text,
+								 "freq", (json_int_t)one->documents)
 						     : json_string(one->text));
 	}
 	return json_pack("{si si si so* so}", "numFound", (int)json_array_size(list), "startOffset",
@@ -183,7 +185,7 @@ static json_t *describe(const struct spelling *spelling, const struct misspellin
 
 static GArray *candidates_for(const struct spelling *spelling, size_t index, gint64 documents)
 {
-	const char *typed = g_array_index(spelling->words, struct word, index).text;
+	const struct word *word = &g_array_index(spelling->words, struct word, index);
 	GArray *found = words_found(spelling->similar, spelling->fields, index);
 	bool only_commoner = is_on(spelling, "spellcheck.onlyMorePopular");
 	unsigned count = MAX(number(spelling, "spellcheck.count", 1, MAX_COUNT), 1);
@@ -191,7 +193,8 @@ static GArray *candidates_for(const struct spelling *spelling, size_t index, gin
 	for (size_t i = found->len; i-- > 0;) {
 		struct candidate *one = &g_array_index(found, struct candidate, i);
 
-		one->closeness = distance_closeness(typed, one->text);
+		one->closeness = MAX(distance_closeness(word->text, one->text),
+				     distance_closeness(word->plain, one->text));
 		if (one->closeness == 0 || (only_commoner && one->documents <= documents))
 			g_array_remove_index_fast(found, i);
 	}
@@ -235,16 +238,16 @@ static void ask_similar(struct spelling *spelling)
 
 	for (size_t i = 0; i < spelling->words->len; i++) {
 		const char *word = g_array_index(spelling->words, struct word, i).text;
-		g_autofree char *initial = g_utf8_substring(word, 0, 1);
-		g_autofree char *pattern = distance_pattern(word);
 		g_autoptr(GString) itself = g_string_new(NULL);
 
 		/* As a query it is analysed, so a word counts as known even if it is stemmed. */
 		g_string_printf(itself, "{!lucene q.op=OR cache=false key='%s'}", word);
 		for (size_t j = 0; j < spelling->fields->len; j++)
-			g_string_append_printf(itself, " %s:%s", (char *)spelling->fields->pdata[j], word);
+			g_string_append_printf(itself, " %s:%s", (char *)spelling->fields->pdata[j],
+					       word);
 		tg_form_add(question, "facet.query", itself->str);
-		words_ask(question, spelling->fields, i, initial, pattern);
+		words_ask(question, spelling->fields, i,
+			  &g_array_index(spelling->words, struct word, i), true);
 	}
 	exchange_ask(spelling->exchange, exchange_searcher(spelling->exchange), question,
 		     take_similar, spelling);
@@ -253,7 +256,8 @@ static void ask_similar(struct spelling *spelling)
 static void take_hits(json_t *answer, const GError *error, void *data)
 {
 	struct spelling *spelling = data;
-	bool is_limited = tg_form_get(spelling->exchange->params, "spellcheck.maxResultsForSuggest");
+	bool is_limited =
+		tg_form_get(spelling->exchange->params, "spellcheck.maxResultsForSuggest");
 
 	spelling->hits = hits_of(answer);
 	if (error != NULL || spelling->words->len == 0 || (is_limited && has_enough_hits(spelling)))
@@ -266,7 +270,8 @@ static void take_hits(json_t *answer, const GError *error, void *data)
 static GArray *checked_words(const char *typed)
 {
 	const char *text = typed;
-	g_autoptr(tg_form) locals = local_params_start(text) ? local_params_parse(&text, NULL) : NULL;
+	g_autoptr(tg_form) locals =
+		local_params_start(text) ? local_params_parse(&text, NULL) : NULL;
 	g_autoptr(GArray) all = words_split(typed);
 	GArray *words = words_split("");
 
@@ -280,6 +285,7 @@ static GArray *checked_words(const char *typed)
 		    (after != '\0' && strchr(":*_~", after) != NULL))
 			continue;
 		word.text = g_strdup(word.text);
+		word.plain = g_strdup(word.plain);
 		g_array_append_val(words, word);
 	}
 	return words;
@@ -305,8 +311,9 @@ void spell_start(struct exchange *exchange, exchange_fn next)
 	g_array_set_clear_func(spelling->misspellings, misspelling_clear);
 	spelling->suggestions = tree_list();
 	spelling->collations = tree_list();
-	spelling->fields = words_fields(
-		exchange, name, profile_dictionary(exchange->profile, "spellchecker", name), &error);
+	spelling->fields =
+		words_fields(exchange, name,
+			     profile_dictionary(exchange->profile, "spellchecker", name), &error);
 	if (error == NULL && (is_on(spelling, "spellcheck.extendedResults") ||
 			      tg_form_get(params, "spellcheck.maxResultsForSuggest") != NULL))
 		count_hits(spelling, NULL, take_hits);

@@ -1,16 +1,15 @@
 #include "words.h"
 
+#include "distance.h"
 #include "query/scanner.h"
 
 #include <trimgate/error.h>
 
 #include <string.h>
 
-/* A schema that stems its searched fields can keep the plain words in this one. */
-#define PLAIN_FIELD "words"
-
 enum {
-	MAX_FIELDS = 8
+	MAX_FIELDS = 8,
+	SPELLINGS = 2, /* as typed, and plain */
 };
 
 static bool is_in_word(const char *at)
@@ -20,7 +19,19 @@ static bool is_in_word(const char *at)
 
 static void word_clear(void *data)
 {
-	g_free(((struct word *)data)->text);
+	struct word *word = data;
+
+	g_free(word->text);
+	g_free(word->plain);
+}
+
+static char *without_accents(const char *text)
+{
+	g_autofree char *ascii = g_str_to_ascii(text, "C");
+
+	return g_strdup(ascii[0] != '\0' && ascii[strspn(ascii, G_CSET_a_2_z G_CSET_DIGITS)] == '\0'
+				? ascii
+				: text);
 }
 
 GArray *words_split(const char *text)
@@ -36,7 +47,8 @@ GArray *words_split(const char *text)
 			continue;
 		}
 
-		struct word word = { g_utf8_strdown(start, at - start), start - text, at - text };
+		char *lower = g_utf8_strdown(start, at - start);
+		struct word word = { lower, without_accents(lower), start - text, at - text };
 
 		g_array_append_val(words, word);
 	}
@@ -70,12 +82,9 @@ static void add_default_fields(GPtrArray *fields, const struct exchange *exchang
 {
 	const struct schema *schema = exchange->profile->schema;
 	const char *const *set = exchange->settings->suggest_fields;
-	const struct field *plain = schema_find(schema, PLAIN_FIELD);
 
 	for (size_t i = 0; set != NULL && set[i] != NULL; i++)
 		add_field(fields, schema, set[i]);
-	if (fields->len == 0 && plain != NULL)
-		add_field(fields, schema, plain->name);
 	if (fields->len == 0)
 		add_searched_fields(fields, exchange);
 	if (fields->len > 0)
@@ -91,7 +100,8 @@ GPtrArray *words_fields(const struct exchange *exchange, const char *dictionary,
 
 	add_field(fields, exchange->profile->schema,
 		  json_string_value(json_object_get(configured, "field"))
-			  ?: g_strcmp0(dictionary, "default") != 0 ? dictionary : NULL);
+			  ?: g_strcmp0(dictionary, "default") != 0 ? dictionary
+								   : NULL);
 	if (fields->len == 0)
 		add_default_fields(fields, exchange);
 	if (fields->len > 0)
@@ -117,16 +127,21 @@ tg_form *words_question(unsigned limit)
 	return question;
 }
 
-void words_ask(tg_form *question, const GPtrArray *fields, size_t label, const char *prefix,
-	       const char *pattern)
+void words_ask(tg_form *question, const GPtrArray *fields, size_t label, const struct word *word,
+	       bool similar)
 {
-	for (size_t i = 0; i < fields->len; i++) {
+	size_t spellings = g_str_equal(word->text, word->plain) ? 1 : SPELLINGS;
+
+	for (size_t i = 0; i < spellings * fields->len; i++) {
+		const char *text = i < fields->len ? word->text : word->plain;
+		g_autofree char *prefix = similar ? g_utf8_substring(text, 0, 1) : g_strdup(text);
+		g_autofree char *pattern = similar ? distance_pattern(text) : NULL;
 		g_autoptr(GString) facet = g_string_new(NULL);
 
 		g_string_printf(facet, "{!key=w%zu_%zu facet.prefix='%s'", label, i, prefix);
-		if (pattern != NULL)
+		if (similar)
 			g_string_append_printf(facet, " facet.matches='%s'", pattern);
-		g_string_append_printf(facet, "}%s", (const char *)fields->pdata[i]);
+		g_string_append_printf(facet, "}%s", (const char *)fields->pdata[i % fields->len]);
 		tg_form_add(question, "facet.field", facet->str);
 	}
 }
@@ -136,7 +151,7 @@ GArray *words_found(json_t *answer, const GPtrArray *fields, size_t label)
 	GArray *found = g_array_new(FALSE, FALSE, sizeof(struct candidate));
 	g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
 
-	for (size_t i = 0; i < fields->len; i++) {
+	for (size_t i = 0; i < SPELLINGS * fields->len; i++) {
 		g_autofree char *key = g_strdup_printf("w%zu_%zu", label, i);
 		json_t *counts = tg_json_at(answer, "facet_counts", "facet_fields", key, NULL);
 
@@ -147,7 +162,8 @@ GArray *words_found(json_t *answer, const GPtrArray *fields, size_t label)
 			if (fresh.text == NULL)
 				continue;
 			if (!g_hash_table_contains(places, fresh.text)) {
-				g_hash_table_insert(places, (char *)fresh.text, GUINT_TO_POINTER(found->len));
+				g_hash_table_insert(places, (char *)fresh.text,
+						    GUINT_TO_POINTER(found->len));
 				g_array_append_val(found, fresh);
 			}
 

@@ -9,6 +9,7 @@
 
 struct word {
 	char *text;	   /* in lower case */
+	char *plain;	   /* without accents too, as some fields index it */
 	size_t start, end; /* in bytes */
 };
 
@@ -25,9 +26,9 @@ GPtrArray *words_fields(const struct exchange *exchange, const char *dictionary,
 /* Returns a question for the commonest words, to which words_ask() adds. */
 tg_form *words_question(unsigned limit);
 
-/* Asks for the words with a prefix that match a regular expression, which may be NULL. */
-void words_ask(tg_form *question, const GPtrArray *fields, size_t label, const char *prefix,
-	       const char *pattern);
+/* Asks for the words that start with this one or, if similar is set, that resemble it. */
+void words_ask(tg_form *question, const GPtrArray *fields, size_t label, const struct word *word,
+	       bool similar);
 
 struct candidate {
 	const char *text; /* borrowed from the answer */

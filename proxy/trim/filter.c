@@ -13,8 +13,12 @@
 
 /* ManifoldCF's rule for one level. filter() caches the part that is the same for all users. */
 #define LEVEL_OF(allow, deny, allow_is_open)                                                       \
-	" +(filter(+" allow_is_open(allow) " +" IS_OPEN_OR_ABSENT(deny) ") " TERMS(allow, PRINCIPALS_PARAM) ") -" TERMS(deny, PRINCIPALS_PARAM) " -" TERMS(deny, HISTORY_PARAM)
-#define LEVEL(level, allow_is_open) LEVEL_OF("allow_token_" level, "deny_token_" level, allow_is_open)
+	" +(filter(+" allow_is_open(allow) " +" IS_OPEN_OR_ABSENT(deny) ") " TERMS(                \
+		allow, PRINCIPALS_PARAM) ") -" TERMS(deny,                                         \
+						     PRINCIPALS_PARAM) " -" TERMS(deny,            \
+										  HISTORY_PARAM)
+#define LEVEL(level, allow_is_open)                                                                \
+	LEVEL_OF("allow_token_" level, "deny_token_" level, allow_is_open)
 
 #define CLASSIC                                                                                    \
 	LEVEL("document", IS_OPEN)                                                                 \

@@ -14,7 +14,7 @@ struct filter_source {
 
 /* The Solr parameters that trim a search for one user. Shared, counted and immutable. */
 struct filter {
-	GString *encoded; /* as a form: one or more fq, and the parameters that they refer to */
+	GString *encoded;  /* as a form: one or more fq, and the parameters that they refer to */
 	const char *query; /* all of the fq as one query, which refers to the same parameters */
 };
 

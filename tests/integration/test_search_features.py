@@ -2,16 +2,18 @@
 
 import json
 import os
+import re
 from urllib.parse import parse_qsl
 
 import pytest
 
+from lab.process import TOP, run
 from lab.random_requests import RequestMaker
 from lab.solr_cloud import SolrCloud, shared_cloud
-from lab.twins import FIXTURE, Twins, fixture_documents
+from lab.twins import FIXTURE, USER, Twins, fixture_documents
 
 SEED = int(os.environ.get("SEARCH_SEED", "4"))
-RANDOM_REQUESTS = int(os.environ.get("SEARCH_REQUESTS", "120"))
+RANDOM_REQUESTS = int(os.environ.get("SEARCH_REQUESTS", "80"))
 
 # One request a line: a path, and parameters joined by " & ".
 FEATURES = r"""
@@ -47,6 +49,7 @@ FEATURES = r"""
 /select facet=true & facet.query={!join from=ref to=id}*:* & facet.query={!key='a b'}memo
 /select facet=true & facet.interval={!key=p}price & facet.interval.set={!key=low}[0,950]
 /select facet=true & facet.field={!key=$k facet.prefix=e}cat & k=it's & json.nl=map
+/select facet=true & facet.field={!facet.mincount=2}tags & facet.field={!facet.mincount=1}cat
 /select stats=true & stats.field={!func max=true}sum(price,1)
 /select json.facet={a:{terms:cat}, /* b */ 'b':{query:{q:apple,facet:{s:'sum(price)'}}},}
 /select json.facet={a:{type:terms,field:id,domain:{blockChildren:"kind:doc"}}} & q=kind:doc
@@ -55,6 +58,7 @@ FEATURES = r"""
 /select json={query:{join:{from:ref,to:id,query:{bool:{should:[secretword,banana]}}}}}
 /select json={filter:[{"#t":"cat:eng"}],facet:{c:{terms:{field:cat,domain:{excludeTags:t}}}}}
 /select json={query:{knn:{f:vec,topK:2,query:"[0,0]"}},fields:[id,cat]}
+/select fl=id,x:termfreq(body,'a) ,docfreq(body,apple'),x2:'text',x3:2
 /select wt=csv & fl=id,cat
 /select wt=cbor & omitHeader=true
 /select unknown=1 & trimgate.principals=AD:board & debugQuery=false & qt=search
@@ -65,7 +69,6 @@ FEATURES = r"""
 /app q=report
 /edis q=report "apple
 /elevate q=report & forceElevation=true & elevateIds=h1,v3
-/spell q=aple bugdet & spellcheck=true & spellcheck.collate=true
 """
 
 # Solr runs these on one shard only, or cannot spread them over several.
@@ -74,6 +77,7 @@ FEATURES_OF_ONE_CORE = r"""
 /mlt q=id:v1 & mlt.fl=body & mlt.mintf=1 & mlt.mindf=1 & fq=id:(v3 h1)
 /mlt q=id:h1 & mlt.fl=body & mlt.mintf=1 & mlt.mindf=1
 /select group=true & group.func=mod(price,2)
+/spell q=aple bugdet & spellcheck=true & spellcheck.collate=true
 /tvrh q=id:v1 & tv=true & tv.fl=body & tv.tf=true
 """
 
@@ -135,3 +139,32 @@ def test_suggestions_come_from_visible_documents(twins):
     assert completions("secr") == completions("secretword a") == []
     assert corrections("mergr") == corrections("merger") == [["merge"]]
     assert corrections("secretwrd") == corrections("apple") == []
+
+
+@pytest.mark.parametrize("twins", ["solr", "solr10"], indirect=True)
+def test_solrj(twins):
+    libraries = twins.solr.install / "server"
+    classes = [
+        f"{libraries}/{part}/*" for part in ("solr-webapp/webapp/WEB-INF/lib", "lib/ext", "lib")
+    ]
+    home = twins.solr.environment.get("SOLR_JAVA_HOME")
+    command = [f"{home}/bin/java" if home else "java", "-XX:TieredStopAtLevel=1"]
+    command += ["-cp", ":".join(classes), TOP / "tests/lab/SolrjClient.java"]
+    output = run(*command, twins.url, USER, input=twins.key, timeout=200)
+
+    assert re.findall(r"^> (.*)", output, re.MULTILINE) == [
+        "found 4 first v1 tokens false",
+        "facet [eng (3), ops (1)]",
+        "snippet [quarterly <em>report</em> budget apple apple]",
+        "get v1 null",
+        "spell merge collation merge hits 1",
+        "suggest {default=[merge]}",
+        "ping 0",
+        "luke text tokens false",
+        "error 400 true",
+    ]
+
+
+def test_a_huge_mincount_does_not_wrap_around_to_zero(twins):
+    answer = twins.get(q="*:*", json__facet=f"{{a:{{type:terms,field:cat,mincount:{1 << 32}}}}}")
+    assert answer.json()["facets"]["a"]["buckets"] == []

@@ -93,12 +93,18 @@ class RequestMaker:
             lambda: facets | {"facet.query": self.query()},
             lambda: facets | {"facet.pivot": f"{field},author", "facet.pivot.mincount": least},
             lambda: facets | ranges | {"facet.range": "price", "facet.field": "price"},
-            lambda: {"json.facet": json.dumps({f"f{self.random.getrandbits(30)}": self.json_facet()})},
+            lambda: {
+                "json.facet": json.dumps({f"f{self.random.getrandbits(30)}": self.json_facet()})
+            },
             lambda: {"stats": "true", "stats.field": "{!ex=t max=true count=true}price"},
-            lambda: {"hl": "true", "hl.method": "original"}
-            | {"hl.fl": self.pick(["*", "body"]), "hl.q": self.pick(WORDS)},
-            lambda: {"expand": "true", "expand.field": "grp", "expand.sort": "id asc"}
-            | {self.pick(["expand.q", "expand.fq"]): self.query(1)},
+            lambda: (
+                {"hl": "true", "hl.method": "original"}
+                | {"hl.fl": self.pick(["*", "body"]), "hl.q": self.pick(WORDS)}
+            ),
+            lambda: (
+                {"expand": "true", "expand.field": "grp", "expand.sort": "id asc"}
+                | {self.pick(["expand.q", "expand.fq"]): self.query(1)}
+            ),
             lambda: {"q.op": "AND"},
         ]
         return self.pick(makers)()

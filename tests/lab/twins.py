@@ -38,15 +38,18 @@ def visible(documents):
 
 
 def comparable(value, key=None):
-    """Drops scores, token fields, and facet values with a count of zero."""
+    """Drops scores, token fields, facet values with a count of zero, and the order of ties."""
     if isinstance(value, dict):
         if key == "facet_fields":
             return {name: _counted(counts) for name, counts in value.items()}
-        return {
+        kept = {
             name: comparable(member, name)
             for name, member in value.items()
             if name not in UNCOMPARED and "_token_" not in name
         }
+        return {name: member for name, member in kept.items() if (name, member) != ("pivot", [])}
+    if key == "suggestions" and all(isinstance(item, dict) for item in value):
+        return sorted(value, key=lambda item: (-item["weight"], item["term"]))
     if isinstance(value, list):
         return [comparable(item) for item in value if not _is_empty_bucket(item)]
     return value

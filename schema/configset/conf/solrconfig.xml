@@ -33,10 +33,18 @@
     <lst name="defaults">
       <str name="defType">edismax</str>
       <str name="qf">name^4 title^3 content</str>
+      <!-- Keeps a word that the analyser splits, such as a file's name, one phrase. -->
+      <str name="sow">true</str>
       <str name="df">content</str>
       <str name="q.alt">*:*</str>
     </lst>
   </initParams>
   <requestHandler name="/select" class="solr.SearchHandler"/>
   <requestHandler name="/query" class="solr.SearchHandler"/>
+  <requestHandler name="/mlt" class="solr.MoreLikeThisHandler">
+    <lst name="defaults">
+      <str name="df">content</str>
+      <str name="mlt.fl">content</str>
+    </lst>
+  </requestHandler>
 </config>
