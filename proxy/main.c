@@ -17,7 +17,14 @@ static void serve(const struct proxy_settings *settings, GError **error)
 
 int main(int argc, char **argv)
 {
-	static const struct tg_usage usage = {
+	gboolean only_check = FALSE;
+	const GOptionEntry options[] = {
+		{ "check", 0, 0, G_OPTION_ARG_NONE, &only_check,
+		  "Read the configuration, then exit" },
+		{ 0 },
+	};
+	const struct tg_usage usage = {
+		.options = options,
 		.summary =
 			"Serves Solr searches trimmed to each user's permissions, until SIGTERM.",
 	};
@@ -27,7 +34,7 @@ int main(int argc, char **argv)
 	struct proxy_settings settings;
 
 	tg_program_hold_signals();
-	if (config != NULL && proxy_settings_read(config, &settings, &error))
+	if (config != NULL && proxy_settings_read(config, &settings, &error) && !only_check)
 		serve(&settings, &error);
 	return tg_program_finish(error);
 }

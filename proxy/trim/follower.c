@@ -79,8 +79,9 @@ static bool follower_check_schema(struct follower *follower, GStrv shards, GErro
 	return follower->knows_schema;
 }
 
+/* Sets *overflowed if there are too many, and leaves the rest to a census. */
 static bool follower_read_since(struct follower *follower, const char *shard, int64_t version,
-				GError **error)
+				bool *overflowed, GError **error)
 {
 	for (int field = 0; field < CATALOG_FIELD_COUNT; field++) {
 		g_autoptr(json_t) terms =
@@ -89,9 +90,22 @@ static bool follower_read_since(struct follower *follower, const char *shard, in
 
 		if (terms == NULL || !catalog_add(follower->catalog, field, terms, error))
 			return false;
-		follower->census.wanted |= json_array_size(terms) / 2 >= MAX_NEW_TERMS;
+		*overflowed |= json_array_size(terms) / 2 >= MAX_NEW_TERMS;
 	}
+	follower->census.wanted |= *overflowed;
 	return true;
+}
+
+static bool follower_catch_up(struct follower *follower, const char *shard, const struct mark *mark,
+			      GError **error)
+{
+	bool overflowed = false;
+
+	if (!follower_read_since(follower, shard, mark->boundary, &overflowed, error))
+		return false;
+	/* After a burst the overlap alone can fill the answer, and crowd out what is new. */
+	return !overflowed ||
+	       follower_read_since(follower, shard, mark->survey.newest + 1, &overflowed, error);
 }
 
 static bool surveys_agree(const struct survey *before, const struct survey *now)
@@ -123,7 +137,7 @@ static bool follower_follow(struct follower *follower, const char *shard, GError
 
 	/* Surveyed before reading, so that whatever the reading misses shows as a change. */
 	if (!inquiry_survey(follower->solr, shard, mark.boundary, &mark.survey, error) ||
-	    !follower_read_since(follower, shard, from_mark ? old->boundary : mark.boundary, error))
+	    !follower_catch_up(follower, shard, from_mark ? old : &mark, error))
 		return false;
 	follower->census.wanted |= old == NULL || history_changed(&old->survey, &now);
 	g_hash_table_insert(follower->marks, g_strdup(shard), g_memdup2(&mark, sizeof(mark)));

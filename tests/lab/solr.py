@@ -1,5 +1,8 @@
 """A standalone Solr server."""
 
+import base64
+import hashlib
+import json
 import os
 import shutil
 import signal
@@ -7,7 +10,8 @@ from pathlib import Path
 
 import requests
 
-from lab.process import TOP, free_port, lab_folder, spawn, wait_until
+from lab.certificates import self_signed
+from lab.process import TOP, free_port, lab_folder, run, spawn, wait_until
 
 CONFIGSET = TOP / "schema/configset/conf"
 
@@ -18,6 +22,8 @@ def installed(major):
 
 class Solr:
     """Starts in the background; its methods wait until it answers."""
+
+    access = {}  # What requests needs to be let in.
 
     def __init__(self, major=9, port=None, heap="512m", warm_up_quickly=True, environment=None):
         self.major = major
@@ -60,9 +66,14 @@ class Solr:
         def answers():
             if self.process.poll() is not None:
                 raise RuntimeError((self.home / "console.log").read_text())
-            return requests.get(f"{self.url}/admin/info/system", timeout=60).ok
+            return requests.get(f"{self.url}/admin/info/system", timeout=60, **self.access).ok
 
         wait_until(answers, "Solr", seconds=300)
+
+    def stop(self):
+        """Unlike a kill, this tells the rest of a cluster at once."""
+        os.killpg(self.process.pid, signal.SIGTERM)
+        self.process.wait()
 
     def kill(self):
         os.killpg(self.process.pid, signal.SIGKILL)
@@ -71,7 +82,9 @@ class Solr:
     def call(self, path, body=None, **parameters):
         """Returns Solr's JSON answer; an error raises."""
         method = "GET" if body is None else "POST"
-        answer = requests.request(method, f"{self.url}/{path}", params=parameters, json=body)
+        answer = requests.request(
+            method, f"{self.url}/{path}", params=parameters, json=body, **self.access
+        )
         if not answer.ok:
             raise RuntimeError(f"{path}: {answer.status_code} {answer.text}")
         return answer.json()
@@ -91,3 +104,31 @@ class Solr:
         """Untrimmed, straight from Solr."""
         parameters = {"q": "*:*", "rows": 1000000, "sort": "id asc"} | parameters
         return self.call(f"{collection}/select", **parameters)["response"]["docs"]
+
+
+class GuardedSolr(Solr):
+    """Speaks only TLS, under .ca_file, and only to USER with PASSWORD."""
+
+    USER, PASSWORD = "trimgate", "Solr: passw0rd"
+
+    def start(self):
+        self.url = f"https://localhost:{self.port}/solr"
+        self.ca_file, key = self_signed(self.home, "localhost")
+        self.access = {"verify": self.ca_file, "auth": (self.USER, self.PASSWORD)}
+        store = self.home / "keys.p12"
+        run(
+            *("openssl", "pkcs12", "-export", "-in", self.ca_file, "-inkey", key),
+            *("-out", store, "-passout", "pass:secret"),
+        )
+        self.environment["SOLR_SSL_ENABLED"] = "true"
+        for kind in ("KEY", "TRUST"):
+            self.environment[f"SOLR_SSL_{kind}_STORE"] = str(store)
+            self.environment[f"SOLR_SSL_{kind}_STORE_PASSWORD"] = "secret"
+        logins = {"class": "solr.BasicAuthPlugin", "credentials": {self.USER: self._hash()}}
+        (self.home / "security.json").write_text(json.dumps({"authentication": logins}))
+        super().start()
+
+    def _hash(self):
+        salt = os.urandom(32)
+        digest = hashlib.sha256(hashlib.sha256(salt + self.PASSWORD.encode()).digest()).digest()
+        return f"{base64.b64encode(digest).decode()} {base64.b64encode(salt).decode()}"
