@@ -99,7 +99,7 @@ static int lane_timeout(void *data)
 	int ours = visitors_timeout(&lane->visitors);
 	MHD_UNSIGNED_LONG_LONG theirs;
 
-	if (lane->home.has_resumed)
+	if (lane->home.has_resumed || lane->visitors.has_lost_one)
 		return 0;
 	if (MHD_get_timeout(lane->daemon, &theirs) != MHD_YES)
 		return ours;
@@ -116,7 +116,7 @@ static void lane_serve(void *data)
 {
 	struct lane *lane = data;
 
-	lane->home.has_resumed = false;
+	lane->home.has_resumed = lane->visitors.has_lost_one = false;
 	MHD_run(lane->daemon);
 	visitors_expire(&lane->visitors);
 	lane_quit_if_drained(lane);

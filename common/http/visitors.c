@@ -8,7 +8,7 @@ struct visitor {
 	struct visitors *visitors;
 	int socket;
 	int64_t awaited_since;
-	bool surplus;
+	bool surplus, dismissed;
 	struct certificate *certificate;
 };
 
@@ -26,16 +26,40 @@ void visitor_await(struct visitor *visitor)
 	g_queue_push_tail_link(&visitor->visitors->awaited, &visitor->link);
 }
 
-/* libmicrohttpd then sees the end of the stream, and cleans up as if the client had left. */
-static bool visitors_drop_one(struct visitors *visitors, int64_t patience)
+static bool visitors_are_too_many(const struct visitors *visitors)
 {
-	struct visitor *oldest = g_queue_peek_head(&visitors->awaited);
+	return visitors->server->connections > visitors->server->settings->max_connections;
+}
 
-	if (oldest == NULL || g_get_monotonic_time() - oldest->awaited_since < patience)
-		return false;
-	visitor_serve(oldest);
-	shutdown(oldest->socket, SHUT_RDWR);
-	return true;
+int visitors_timeout(const struct visitors *visitors)
+{
+	if (visitors->awaited.head == NULL)
+		return -1;
+
+	const struct visitor *oldest = visitors->awaited.head->data;
+	int64_t patience = visitors_are_too_many(visitors)
+				   ? SPARE_AFTER
+				   : visitors->server->settings->client_timeout;
+
+	return tg_loop_milliseconds_until(oldest->awaited_since + patience);
+}
+
+static void visitor_dismiss(struct visitor *visitor)
+{
+	visitor_serve(visitor);
+	visitor->visitors->server->connections -= !visitor->dismissed;
+	visitor->dismissed = true;
+}
+
+void visitors_expire(struct visitors *visitors)
+{
+	while (visitors_timeout(visitors) == 0) {
+		struct visitor *oldest = visitors->awaited.head->data;
+
+		visitor_dismiss(oldest);
+		/* libmicrohttpd then cleans up as if the client had left. */
+		shutdown(oldest->socket, SHUT_RDWR);
+	}
 }
 
 static struct visitor *visitor_new(struct visitors *visitors, struct MHD_Connection *connection)
@@ -46,8 +70,9 @@ static struct visitor *visitor_new(struct visitors *visitors, struct MHD_Connect
 	visitor->visitors = visitors;
 	visitor->socket =
 		MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-	visitor->surplus = ++server->connections > server->settings->max_connections &&
-			   !visitors_drop_one(visitors, SPARE_AFTER);
+	server->connections++;
+	visitors_expire(visitors);
+	visitor->surplus = visitors_are_too_many(visitors);
 	if (server->tls != NULL)
 		visitor->certificate = tls_secure(server->tls, connection);
 	visitor_await(visitor);
@@ -56,8 +81,8 @@ static struct visitor *visitor_new(struct visitors *visitors, struct MHD_Connect
 
 static void visitor_free(struct visitor *visitor)
 {
-	visitor_serve(visitor);
-	visitor->visitors->server->connections--;
+	visitor_dismiss(visitor);
+	visitor->visitors->has_lost_one = true;
 	g_clear_pointer(&visitor->certificate, certificate_release);
 	g_free(visitor);
 }
@@ -69,23 +94,6 @@ void visitors_notice(void *visitors, struct MHD_Connection *connection, void **s
 		*slot = visitor_new(visitors, connection);
 	else
 		visitor_free(*slot);
-}
-
-int visitors_timeout(const struct visitors *visitors)
-{
-	if (visitors->awaited.head == NULL)
-		return -1;
-
-	const struct visitor *oldest = visitors->awaited.head->data;
-	int64_t deadline = oldest->awaited_since + visitors->server->settings->client_timeout;
-
-	return tg_loop_milliseconds_until(deadline);
-}
-
-void visitors_expire(struct visitors *visitors)
-{
-	while (visitors_drop_one(visitors, visitors->server->settings->client_timeout))
-		continue;
 }
 
 struct visitor *visitor_of(struct MHD_Connection *connection)

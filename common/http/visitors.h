@@ -9,6 +9,8 @@
 struct visitors {
 	struct tg_server *server;
 	GQueue awaited; /* those that we are waiting for, longest first */
+	/* At its own limit libmicrohttpd stops accepting, and notices room only on its next run. */
+	bool has_lost_one;
 };
 
 struct visitor;

@@ -1,7 +1,7 @@
 """What every listener does: TLS, metrics, signals, logs and limits."""
 
+import contextlib
 import os
-import select
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -161,10 +161,37 @@ def test_a_client_that_trickles_its_request_is_dropped(deployment):
 def test_past_max_connections_idle_ones_make_room(deployment):
     deployment.sections["authority"]["max_connections"] = 8
     deployment.start("authority")
-    idle = [connect(deployment, "authority") for _ in range(100)]
+    idle = [connect(deployment, "authority") for _ in range(800)]
 
-    wait_until(lambda: deployment.ask_authority("svc").status_code == 200, "room")
-    assert select.select(idle, [], [], 30)[0]
+    wait_until(lambda: deployment.ask_authority("svc", timeout=30).ok, "room", seconds=30)
+    assert idle[0].recv(1) == b""
+
+
+def test_the_bodies_of_open_requests_are_bounded(deployment):
+    deployment.serve()
+    path, key = f"/solr/{deployment.collection}/select", deployment.keys["frontend"]
+    start = (
+        f"POST {path} HTTP/1.1\r\nAuthorization: Bearer {key}\r\nContent-Length: 1000001\r\n\r\n"
+    )
+
+    def status():
+        form = {"q": "*:*", "username": "svc", "unused": "x" * 1_000_000}
+        return requests.post(deployment.proxy_url + path, form, auth=("", key)).status_code
+
+    with contextlib.ExitStack() as unfinished:
+        for _ in range(150):
+            connection = unfinished.enter_context(connect(deployment, "proxy"))
+            connection.sendall(start.encode() + bytes(1_000_000))
+        wait_until(lambda: status() == 503, "the refusal", seconds=30)
+    wait_until(lambda: status() != 503, "recovery", seconds=30)
+
+
+def test_a_full_disk_under_the_audit_log_is_reported(deployment):
+    deployment.sections["proxy"]["audit_log"] = "/dev/full"
+    deployment.serve()
+    assert deployment.search("svc").ok
+    wait_until(lambda: "losing records" in deployment.log("proxy"), "the complaint")
+    assert metrics(deployment)["audit_lost_total"] == 1
 
 
 def test_past_max_connections_a_busy_server_says_so(deployment):
