@@ -1,47 +1,46 @@
-"""The memory of the proxy and the authority once many users have searched."""
+"""The proxy's memory once many users, each with a filter of their own, have searched."""
 
 import argparse
+import random
 from concurrent.futures import ThreadPoolExecutor
-
-from samba import dsdb
 
 from bench.serving import megabytes
 from lab.deployment import Deployment
-from lab.domain import Domain
 from lab.solr import Solr
-from lab.tokens import document, found
+from lab.tokens import document, found, piece, token
+
+ALL_GROUPS = 5000
+OPEN_SHARE = {"allow_token_entry": [token("+*")], "allow_token_entry_rule": [piece("+*")]}
 
 
-def add_users(domain, names):
-    """Without passwords, whose hashing would take most of the time."""
-    flags = str(dsdb.UF_NORMAL_ACCOUNT | dsdb.UF_PASSWD_NOTREQD)
-    with domain.transaction():
-        for name in names:
-            account = {"objectClass": "user", "sAMAccountName": name, "userAccountControl": flags}
-            domain.db.add(account | {"dn": domain.dn(name)})
+def write_users(path, users, groups_each):
+    """A file serves the authority, since a directory of this size takes minutes to fill."""
+    chance = random.Random(1)
+    groups = [f"g{number}" for number in range(ALL_GROUPS)]
+    rows = [f"{user},{'|'.join(chance.sample(groups, groups_each))}\n" for user in users]
+    path.write_text("user,tokens\n" + "".join(rows))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--users", type=int, default=10000)
-    parser.add_argument("--groups", type=int, default=20, help="that every user is in")
+    parser.add_argument("--groups", type=int, default=200, help="for each user")
     options = parser.parse_args()
 
-    solr, domain = Solr(), Domain()
-    users = [f"user{number}" for number in range(options.users)]
-    add_users(domain, users)
-    groups = [domain.add_group(f"group{n}", ["Domain Users"]) for n in range(options.groups)]
+    solr = Solr()
     solr.create_collection("files")
-    solr.update("files", [document(sid, f"+AD:{sid}") for sid in groups])
-    deployment = Deployment(solr, "files", domain)
+    solr.update("files", [document(str(n), f"+staff:g{n}") | OPEN_SHARE for n in range(ALL_GROUPS)])
+    deployment = Deployment(solr, "files")
+    users = [f"user{number}" for number in range(options.users)]
+    write_users(deployment.folder / "users.csv", users, options.groups)
+    deployment.sections["users staff"] = {"file": "users.csv"}
     deployment.serve()
     with ThreadPoolExecutor(16) as pool:
-        assert all(pool.map(lambda user: found(deployment.search(user)), users))
-    for program, server in deployment.servers.items():
-        print(
-            f"The {program}'s peak memory with {options.users} users in {options.groups} groups: "
-            f"{megabytes(server.pid, 'VmHWM'):.0f} MB (target: under 50)"
-        )
+        assert all(pool.map(lambda user: found(deployment.search(user, rows=1)), users))
+    print(
+        f"The proxy's peak memory with {options.users} users in {options.groups} groups each: "
+        f"{megabytes(deployment.servers['proxy'].pid, 'VmHWM'):.0f} MB (target: under 50)"
+    )
     deployment.close()
 
 
