@@ -92,7 +92,7 @@ static bool record_set_visible(struct record *record, const struct tokens *token
 	return record_set_condition(record, CONDITION_RESTRICTED, reason, CHORE_NONE);
 }
 
-static bool record_has_tokens(const struct record *record, const struct tokens *tokens)
+bool record_has_tokens(const struct record *record, const struct tokens *tokens)
 {
 	return record->stored && g_strcmp0(record->tokens, tokens->fingerprint) == 0;
 }
@@ -172,7 +172,8 @@ void ledger_defer(struct ledger *ledger, const char *key, struct record *record,
 void ledger_hide(struct ledger *ledger, const char *key, struct record *record,
 		 enum condition condition, const char *reason)
 {
-	if (condition == CONDITION_FAILED)
+	if (condition == CONDITION_FAILED &&
+	    (record->condition != condition || ledger->progress->mode == PASS_FULL))
 		ledger_warn(ledger, key, "stays hidden", reason);
 	if (record->is_folder) {
 		g_autofree char *inherited = g_strconcat("a folder above it: ", reason, NULL);

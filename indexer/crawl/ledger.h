@@ -31,6 +31,8 @@ bool ledger_audit(struct ledger *ledger, bool thorough, bool *repaired_out, GErr
 /* Whether Solr holds the content that has this stamp, so that it need not be read. */
 bool ledger_is_current(const struct ledger *ledger, const struct record *record, const char *stamp);
 
+bool record_has_tokens(const struct record *record, const struct tokens *tokens);
+
 /* For content that is current. Updates the tokens alone, if they have changed. */
 void ledger_keep(struct ledger *ledger, const char *key, struct record *record,
 		 const struct tokens *tokens);

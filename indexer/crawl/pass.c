@@ -36,7 +36,7 @@ bool pass_goes_on(struct pass *pass, GError **error)
 		return false;
 	if (now >= pass->next.poll) {
 		pass->next.poll = now + POLL_INTERVAL;
-		pass->progress.expected = items_count_present(pass->state);
+		pass->progress.expected = items_count_expected(pass->state);
 		pass->interrupted = !pass->host.goes_on(&pass->progress, pass->host.data);
 	}
 	return !pass->interrupted && (now < pass->next.commit || pass_commit(pass, error));

@@ -16,7 +16,7 @@ struct progress {
 	int64_t started;  /* on the monotonic clock */
 	int64_t resumed;  /* how many files had been examined before that */
 	int64_t examined; /* files */
-	int64_t expected; /* files known so far; it grows during a first pass */
+	int64_t expected; /* files in all; a guess during a first pass */
 	int64_t added, changed, repermitted, deleted;
 };
 

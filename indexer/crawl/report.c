@@ -40,7 +40,7 @@ static json_t *report_unfinished_pass(struct state *state)
 		return json_null();
 	return json_pack("{so sI sI}", "started", time_or_null(started), "examined",
 			 (json_int_t)state_number(state, FACT_EXAMINED), "expected",
-			 (json_int_t)items_count_present(state));
+			 (json_int_t)items_count_expected(state));
 }
 
 /* Every visible file has been checked since the last complete pass began. */

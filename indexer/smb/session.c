@@ -133,6 +133,11 @@ void smb_session_close(struct smb_session *session)
 	g_free(session);
 }
 
+static int64_t microseconds_of(const struct timespec *time)
+{
+	return time->tv_sec * G_USEC_PER_SEC + time->tv_nsec / 1000;
+}
+
 static unsigned flags_of(unsigned attributes)
 {
 	if ((attributes & ATTRIBUTE_DIRECTORY) == 0)
@@ -157,8 +162,7 @@ bool smb_session_list(struct smb_session *session, const char *path, entry_fn fo
 			.name = info->name,
 			.flags = flags_of(info->attrs),
 			.size = info->size,
-			.modified = info->mtime_ts.tv_sec * G_USEC_PER_SEC +
-				    info->mtime_ts.tv_nsec / 1000,
+			.modified = microseconds_of(&info->mtime_ts),
 			.inode = status.st_ino,
 		};
 
@@ -178,6 +182,19 @@ char *smb_session_descriptor(struct smb_session *session, const char *path, GErr
 		return null_dacl_settle(session->prover, path, g_strdup(session->buffer));
 	fail_with_errno(error, "reading permissions");
 	return NULL;
+}
+
+bool smb_session_stat(struct smb_session *session, const char *path, struct entry *entry,
+		      GError **error)
+{
+	g_autofree char *url = location_url(session->location, path);
+	struct stat status;
+
+	if (smbc_getFunctionStat(session->context)(session->context, url, &status) != 0)
+		return fail_with_errno(error, "reading its size");
+	entry->size = status.st_size;
+	entry->modified = microseconds_of(&status.st_mtim);
+	return true;
 }
 
 static bool session_copy(struct smb_session *session, SMBCFILE *file, int fd, uint64_t left,

@@ -31,6 +31,10 @@ bool smb_session_list(struct smb_session *session, const char *path, entry_fn fo
 /* Returns the NT descriptor in the text form that access/descriptor.h reads. */
 char *smb_session_descriptor(struct smb_session *session, const char *path, GError **error);
 
+/* Sets a file's size and modified. */
+bool smb_session_stat(struct smb_session *session, const char *path, struct entry *entry,
+		      GError **error);
+
 /* Copies the file's first max_size bytes to fd. With 0 it only opens and closes the file. */
 bool smb_session_read(struct smb_session *session, const char *path, int fd, uint64_t max_size,
 		      GError **error);

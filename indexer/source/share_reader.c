@@ -36,6 +36,11 @@ static char *volume_descriptor(void *session, const char *path, GError **error)
 	return smb_session_descriptor(session, path, error);
 }
 
+static bool volume_stat(void *session, const char *path, struct entry *entry, GError **error)
+{
+	return smb_session_stat(session, path, entry, error);
+}
+
 static bool volume_read(void *session, const char *path, int fd, uint64_t max_size, GError **error)
 {
 	return smb_session_read(session, path, fd, max_size, error);
@@ -56,6 +61,7 @@ static void share_reader_serve(int channel)
 		.probe = volume_probe,
 		.list = volume_list,
 		.descriptor = volume_descriptor,
+		.stat = volume_stat,
 		.read = volume_read,
 		.watch = volume_watch,
 	};

@@ -109,6 +109,14 @@ int64_t items_count_present(struct state *state)
 			 CONDITION_SKIPPED);
 }
 
+int64_t items_count_expected(struct state *state)
+{
+	int64_t present = items_count_present(state);
+
+	return present + present * items_count(state, CONDITION_PENDING, true) /
+				 MAX(items_count(state, CONDITION_INDEXED, true), 1);
+}
+
 int64_t items_begin_listing(struct state *state)
 {
 	int64_t listing = state_number(state, FACT_LISTING) + 1;

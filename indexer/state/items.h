@@ -70,6 +70,9 @@ int64_t items_count(struct state *state, enum condition condition, bool folders)
 /* Files that the source has and that no rule leaves out. */
 int64_t items_count_present(struct state *state);
 
+/* The same, with a guess for the folders that have never been listed. */
+int64_t items_count_expected(struct state *state);
+
 /* Returns a number for items_see() that is higher than any before. */
 int64_t items_begin_listing(struct state *state);
 

@@ -9,9 +9,11 @@
 void queue_add(struct state *state, const struct job *job)
 {
 	db_run(state->db,
-	       "INSERT INTO queue(key, task, priority, size, modified, flags)"
-	       " VALUES(?1, ?2, ?3, ?4, ?5, ?6)" MERGE ", size = ?4, modified = ?5, flags = ?6",
-	       "siilli", job->key, job->task, job->priority, job->size, job->modified, job->flags);
+	       "INSERT INTO queue(key, task, priority, size, modified, flags, listed)"
+	       " VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7)" MERGE
+	       ", size = ?4, modified = ?5, flags = ?6, listed = ?7",
+	       "siillil", job->key, job->task, job->priority, job->size, job->modified, job->flags,
+	       job->listed);
 }
 
 void queue_add_surveys(struct state *state)
@@ -30,14 +32,23 @@ void queue_add_retries(struct state *state)
 	       "iii", TASK_REFRESH, PRIORITY_NOTIFIED, CONDITION_WAITING);
 }
 
+void queue_add_revisits(struct state *state)
+{
+	db_run(state->db,
+	       "INSERT INTO queue(key, task, priority) SELECT '', ?1, ?2 UNION"
+	       " SELECT rtrim(parent, '/'), ?1, ?2 FROM items"
+	       " WHERE condition > 1 AND condition = ?3 AND is_folder" MERGE,
+	       "iii", TASK_REFRESH, PRIORITY_SURVEY, CONDITION_FAILED);
+}
+
 bool queue_peek(struct state *state, enum priority lowest, struct job *job_out)
 {
-	g_autoptr(db_rows) rows =
-		db_query(state->db,
-			 "SELECT key, task, priority, size, modified, flags, attempts, rowid"
-			 " FROM queue WHERE NOT taken AND priority >= ?"
-			 " ORDER BY priority DESC, rowid DESC LIMIT 1",
-			 "i", lowest);
+	g_autoptr(db_rows) rows = db_query(
+		state->db,
+		"SELECT key, task, priority, size, modified, flags, attempts, rowid, listed"
+		" FROM queue WHERE NOT taken AND priority >= ?"
+		" ORDER BY priority DESC, task, rowid DESC LIMIT 1",
+		"i", lowest);
 
 	if (!db_next(state->db, rows))
 		return false;
@@ -50,6 +61,7 @@ bool queue_peek(struct state *state, enum priority lowest, struct job *job_out)
 		.flags = db_int(rows, 5),
 		.attempts = db_int(rows, 6),
 		.row = db_int(rows, 7),
+		.listed = db_int(rows, 8),
 	};
 	return true;
 }

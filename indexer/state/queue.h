@@ -27,6 +27,7 @@ struct job {
 	enum priority priority;
 	int64_t size, modified; /* as listed */
 	unsigned flags;		/* the same; see enum entry_flag */
+	int64_t listed;		/* when that was */
 	int attempts;		/* that ended without an answer */
 	int64_t row;
 };
@@ -40,7 +41,13 @@ void queue_add_surveys(struct state *state);
 /* Adds a refresh of every folder that holds a file whose text is to be tried again. */
 void queue_add_retries(struct state *state);
 
-/* Gives the newest job of the highest priority, if that is at least lowest. Free its key. */
+/* Adds a refresh of the root, and of every folder that holds a folder that failed. */
+void queue_add_revisits(struct state *state);
+
+/*
+ * Gives a job of the highest priority, if that is at least lowest: files before folders, while
+ * their listing is fresh, and the newest first. Free its key.
+ */
 bool queue_peek(struct state *state, enum priority lowest, struct job *job_out);
 
 /* A job that is taken stays stored, but is not offered, until it is finished or given back. */

@@ -97,12 +97,16 @@ static bool serve_file(const struct request *request, GError **error)
 	int64_t start = g_get_monotonic_time();
 	g_autofree char *descriptor =
 		request->reader->kind->descriptor(request->volume, request->path, error);
+	int64_t latency = g_get_monotonic_time() - start;
+	const struct volume_kind *kind = request->reader->kind;
+	struct entry now = { .size = -1 };
 
-	if (descriptor != NULL)
-		outbox_add(
-			request->reader->outbox, REPLY_FILE,
-			g_variant_new(FILE_BODY, descriptor, g_get_monotonic_time() - start, text));
-	return descriptor != NULL;
+	if (descriptor == NULL || ((request->wants & WANT_STAT) && kind->stat != NULL &&
+				   !kind->stat(request->volume, request->path, &now, error)))
+		return false;
+	outbox_add(request->reader->outbox, REPLY_FILE,
+		   g_variant_new(FILE_BODY, descriptor, latency, now.size, now.modified, text));
+	return true;
 }
 
 static bool add_descriptor(struct request *request, const char *path, GError **error)

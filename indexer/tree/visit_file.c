@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+	FRESH_LISTING = 5 * G_TIME_SPAN_SECOND
+};
+
 #define OFFLINE_PROBLEM "it is an offline stub, and reading it would recall it"
 
 static char *stamp_of(const struct walk *walk, const struct job *job)
@@ -32,6 +36,11 @@ static bool has_text_to_read(const struct walk *walk, const struct job *job)
 	return !walk->pass->dry_run && !(job->flags & ENTRY_OFFLINE) && !is_oversized(walk, job);
 }
 
+static bool was_listed_long_ago(const struct job *job)
+{
+	return g_get_real_time() - job->listed > FRESH_LISTING;
+}
+
 bool visit_file_prepare(struct walk *walk, struct errand *errand)
 {
 	const struct job *job = &errand->job;
@@ -44,6 +53,8 @@ bool visit_file_prepare(struct walk *walk, struct errand *errand)
 					path_join(parent->path, key_name(job->key)) };
 	if (has_text_to_read(walk, job) && !visit_file_is_current(walk, job, &record))
 		errand->wants = WANT_TEXT;
+	else if (walk->rechecks && was_listed_long_ago(job))
+		errand->wants = WANT_STAT;
 	return true;
 }
 
@@ -106,6 +117,34 @@ static void put_file(struct walk *walk, const struct job *job, struct record *re
 	extraction_clear(&found);
 }
 
+static void do_again(struct walk *walk, const struct job *job)
+{
+	queue_add(walk->state, job);
+	walk->pass->progress.examined--;
+}
+
+/*
+ * The text may have changed since it was listed, and the old text must not get the new tokens.
+ * Checking costs a call to the server, so it begins only once permissions are seen to change.
+ */
+static void keep_file(struct walk *walk, const struct errand *errand, struct record *record,
+		      const struct tokens *tokens, const struct entry *now)
+{
+	struct job job = errand->job;
+
+	if (now->size >= 0 && (now->size != job.size || now->modified != job.modified)) {
+		job.size = now->size;
+		job.modified = now->modified;
+		do_again(walk, &job);
+	} else if (!(errand->wants & WANT_STAT) && !record_has_tokens(record, tokens) &&
+		   was_listed_long_ago(&job)) {
+		walk->rechecks = true;
+		do_again(walk, &job);
+	} else {
+		ledger_keep(walk->pass->ledger, job.key, record, tokens);
+	}
+}
+
 void visit_file(struct walk *walk, const struct errand *errand, GVariant *body)
 {
 	const struct job *job = &errand->job;
@@ -115,8 +154,9 @@ void visit_file(struct walk *walk, const struct errand *errand, GVariant *body)
 	g_autoptr(GError) cause = NULL;
 	const char *descriptor;
 	int64_t latency;
+	struct entry now;
 
-	g_variant_get(body, "(&sxmv)", &descriptor, &latency, &text);
+	g_variant_get(body, "(&sxxxmv)", &descriptor, &latency, &now.size, &now.modified, &text);
 	pool_note_latency(walk->pool, latency);
 	if (parent == NULL || !walk_find(walk, job->key, &record) || record.is_folder)
 		return;
@@ -127,9 +167,9 @@ void visit_file(struct walk *walk, const struct errand *errand, GVariant *body)
 	if (compiled == NULL)
 		walk_fail_gates(walk, errand, cause);
 	else if (text == NULL && visit_file_is_current(walk, job, &record))
-		ledger_keep(walk->pass->ledger, job->key, &record, compiled);
+		keep_file(walk, errand, &record, compiled, &now);
 	else if (text != NULL || !has_text_to_read(walk, job))
 		put_file(walk, job, &record, compiled, text);
 	else /* Its document was lost while the worker had the job. */
-		queue_add(walk->state, job);
+		do_again(walk, job);
 }

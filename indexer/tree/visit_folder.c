@@ -59,7 +59,8 @@ bool visit_folder_prepare(struct walk *walk, struct errand *errand)
 	g_auto(folder) known = folders_find(walk->state, job->key);
 
 	if (job->task != TASK_WALK) {
-		if (known.key == NULL)
+		/* A root that has failed is tried again by each sweep. */
+		if (known.key == NULL && !(is_root(job) && job->priority == PRIORITY_SURVEY))
 			return false;
 		job->flags = ENTRY_FOLDER | (known.is_entry && !is_root(job) ? ENTRY_LINK : 0);
 	} else if (job->priority == PRIORITY_ROUTINE && known.walked == walk->round) {
@@ -117,6 +118,7 @@ static void open_folder(struct walk *walk, struct errand *errand, struct record 
 		items_save(walk->state, record, 0);
 	}
 	folders_save(walk->state, found);
+	errand->listed = g_get_real_time();
 	errand->listing = items_begin_listing(walk->state);
 }
 
@@ -171,8 +173,10 @@ static bool looks_different(const struct walk *walk, const struct job *job,
 {
 	if (record->suspicion != SUSPICION_NONE || record->condition == CONDITION_WAITING)
 		return true;
-	return !record->is_folder && record->condition != CONDITION_PENDING &&
-	       record->condition < CONDITION_FAILED && !visit_file_is_current(walk, job, record);
+	if (record->is_folder)
+		return record->condition == CONDITION_FAILED && job->priority == PRIORITY_SURVEY;
+	return record->condition != CONDITION_PENDING && record->condition < CONDITION_FAILED &&
+	       !visit_file_is_current(walk, job, record);
 }
 
 static void take_entry(struct walk *walk, const struct errand *errand, const struct entry *entry)
@@ -181,12 +185,15 @@ static void take_entry(struct walk *walk, const struct errand *errand, const str
 	g_autofree char *key = path_join(errand->job.key, entry->name);
 	g_auto(record) record = items_see(walk->state, key, is_folder, errand->listing);
 	const char *exclusion = rules_judge(walk->rules, key, entry);
-	struct job job = { key,
-			   is_folder ? TASK_WALK : TASK_FILE,
-			   errand->job.priority,
-			   entry->size,
-			   entry->modified,
-			   entry->flags };
+	struct job job = {
+		.key = key,
+		.task = is_folder ? TASK_WALK : TASK_FILE,
+		.priority = errand->job.priority,
+		.size = entry->size,
+		.modified = entry->modified,
+		.flags = entry->flags,
+		.listed = errand->listed,
+	};
 
 	if (exclusion != NULL) {
 		ledger_exclude(walk->pass->ledger, key, &record, exclusion);

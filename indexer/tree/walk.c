@@ -315,6 +315,8 @@ static void walk_plan(struct walk *walk)
 		queue_add_retries(walk->state);
 	else
 		walk_plan_sweep(walk);
+	if (pass->mode == PASS_SWEEP)
+		queue_add_revisits(walk->state);
 }
 
 /* A full pass may take hours, and revocations must not wait for its end. */

@@ -17,6 +17,7 @@ struct walk {
 	unsigned salt;		  /* in every stamp, so that a new address rewrites the documents */
 	GHashTable *lost_volumes; /* of links, each with the reason */
 	struct folder parent;	  /* the last one that was looked up */
+	bool rechecks;		  /* files of old listings get their size and time read again */
 	GError *failure;	  /* that ends the pass */
 };
 
@@ -28,6 +29,7 @@ struct errand {
 
 	/* For a folder, from its first reply on. */
 	int64_t listing; /* 0 if its entries are not wanted */
+	int64_t listed;
 	bool deep;
 	char *mark;
 };

@@ -6,7 +6,7 @@ import shutil
 import pytest
 import requests
 
-from lab.descriptors import EVERYONE, allow
+from lab.descriptors import EVERYONE, allow, deny
 from lab.process import wait_until
 from lab.sync import Indexer, fill, locked, save
 
@@ -162,3 +162,38 @@ def test_problems_holds_and_metrics(indexer, share, name):
     wait_until(lambda: set(indexer.documents()) == {"kept"}, "the deletion")
     indexer.command("reindex", name)
     wait_until(lambda: "1 changed" in indexer.log(), "the files to be read again")
+
+
+def test_old_text_gets_no_new_readers_however_old_the_listing(indexer, share, domain, name):
+    sid = domain.add_user(name)
+    paths = fill(share, 40, per_folder=40)
+    indexer.crawl()
+    indexer.settings.update(notify="no", max_rate=2)
+    indexer.start()
+    wait_until(lambda: (indexer.live()["progress"] or {}).get("examined", 0) > 12, "an old listing")
+    indexer.order("pause")
+    wait_until(lambda: indexer.live()["progress"] is None, "the pause")
+    indexer.deployment.stop("indexer")
+
+    for path in paths:
+        share.write(path, "redacted")
+        share.set_acl(path, [allow(sid)])
+    indexer.settings["max_rate"] = 10
+    indexer.command("resume")
+    indexer.start()
+    opened = wait_until(lambda: indexer.documents(fq=f'allow_token_document:"AD:{sid}"'), "ACLs")
+    assert {found["content"].strip() for found in opened.values()} == {"redacted"}
+
+
+def test_a_sweep_notices_that_an_unreadable_root_is_back(deployment, file_server, name):
+    share = file_server.add_share(name, crawler_reads_all=False)
+    share.write("top/a")
+    indexer = Indexer(deployment, share, url=f"{share.url}/top")
+    indexer.crawl()
+    share.set_acl("top", [deny(EVERYONE)])
+    indexer.crawl("--quick", status=1)
+    assert indexer.visible() == set()
+
+    share.set_acl("top", [allow(EVERYONE)])
+    indexer.crawl("--quick")
+    assert indexer.visible() == {"top/a"}

@@ -1,0 +1,65 @@
+"""The indexer's passes, memory and notification delay. The argument is the number of files."""
+
+import os
+import sys
+import time
+
+from lab.deployment import Deployment
+from lab.domain import Domain
+from lab.file_server import FileServer
+from lab.process import wait_until
+from lab.solr import Solr
+from lab.sync import Indexer, save
+
+FILES_PER_FOLDER = 50
+
+
+def measure(indexer, label, files, *arguments):
+    started = time.monotonic()
+    _, status, usage = os.wait4(indexer.spawn(*arguments).pid, 0)
+    seconds = time.monotonic() - started
+    assert status == 0, indexer.log()
+    print(
+        f"{label:22} {seconds:7.2f} s {files / seconds:9.0f} files/s"
+        f" {usage.ru_utime + usage.ru_stime:7.2f} s of CPU"
+        f" {usage.ru_maxrss / 1024:5.0f} MB in the largest process"
+    )
+
+
+def notification_delay(indexer, path):
+    save(indexer.share, path, "news")
+    started = time.monotonic()
+    wait_until(lambda: indexer.documents(q=f"name:{path}"), "the new file")
+    return time.monotonic() - started
+
+
+def main(files):
+    solr = Solr(9, heap="1g", warm_up_quickly=False)
+    domain = Domain()
+    share = FileServer(domain).add_share("bench")
+    for number in range(files):
+        text = " ".join(f"word{(number * step) % 5000}" for step in range(230))
+        share.write(f"d{number // FILES_PER_FOLDER}/f{number}.txt", text)
+    solr.create_collection("bench")
+    indexer = Indexer(Deployment(solr, "bench"), share)
+
+    measure(indexer, "First crawl", files, "crawl")
+    measure(indexer, "No change", files, "crawl")
+    measure(indexer, "Sweep", files, "crawl", "--quick")
+    indexer.settings["share_denied_users"] = f"{domain.name}\\svc"
+    measure(indexer, "All permissions change", files, "crawl")
+    measure(indexer, "Status", files, "status")
+
+    before = indexer.passes()
+    indexer.start()
+    indexer.wait_for_passes(before + 1)
+    delays = []
+    for number in range(3):
+        wait_until(lambda: not indexer.live()["progress"], "the indexer to be idle")
+        delays.append(notification_delay(indexer, f"news{number}"))
+    print(f"A new file is searchable after at most {max(delays):.1f} s")
+    indexer.deployment.close()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 20000)
