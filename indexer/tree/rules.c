@@ -148,6 +148,8 @@ const char *rules_judge(const struct rules *rules, const char *key, const struct
 		return "its path is longer than " G_STRINGIFY(MAX_KEY_BYTES) " bytes";
 	if (is_folder)
 		return NULL;
+	if (entry->flags & ENTRY_SPECIAL)
+		return "it is a link, a device, a pipe or a socket";
 	if (!rules_include(rules, path))
 		return "it matches nothing in include";
 	if (entry->size > rules->max_size)

@@ -48,6 +48,9 @@ struct tree {
 	struct tokens *(*tokens)(void *self, const char *volume, const char *guard,
 				 const char *descriptor, GError **error);
 	char *(*url_of_key)(void *self, const char *key);
+	/* Optional. The end of a descriptor that tells its file from any other. Starts with a tab.
+	 */
+	const char *(*identity)(const char *descriptor);
 };
 
 /* These do the work of scan and watch in struct source_kind. */

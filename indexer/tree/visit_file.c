@@ -12,16 +12,21 @@ enum {
 
 #define OFFLINE_PROBLEM "it is an offline stub, and reading it would recall it"
 
-static char *stamp_of(const struct walk *walk, const struct job *job)
+static char *stamp_of(const struct walk *walk, const struct job *job, const char *identity)
 {
-	return g_strdup_printf("%" G_GINT64_MODIFIER "x %" G_GINT64_MODIFIER "x %x %x", job->size,
-			       job->modified, job->flags, walk->salt);
+	return g_strdup_printf("%" G_GINT64_MODIFIER "x %" G_GINT64_MODIFIER "x %x %x%s", job->size,
+			       job->modified, job->flags, walk->salt, identity);
+}
+
+static const char *identity_of(const struct record *record)
+{
+	return record->stamp != NULL ? strchrnul(record->stamp, '\t') : "";
 }
 
 bool visit_file_is_current(const struct walk *walk, const struct job *job,
 			   const struct record *record)
 {
-	g_autofree char *stamp = stamp_of(walk, job);
+	g_autofree char *stamp = stamp_of(walk, job, identity_of(record));
 
 	return ledger_is_current(walk->pass->ledger, record, stamp);
 }
@@ -96,7 +101,7 @@ static void set_text(json_t *fields, const char *name, const char *text)
 }
 
 static void put_file(struct walk *walk, const struct job *job, struct record *record,
-		     const struct tokens *tokens, GVariant *text)
+		     const struct tokens *tokens, GVariant *text, const char *identity)
 {
 	g_autoptr(json_t) fields = fields_of(walk, job);
 
@@ -106,7 +111,7 @@ static void put_file(struct walk *walk, const struct job *job, struct record *re
 		return;
 	}
 	struct extraction found = extraction_of(walk, job, text);
-	g_autofree char *stamp = stamp_of(walk, job);
+	g_autofree char *stamp = stamp_of(walk, job, identity);
 
 	set_text(fields, "content_type", found.content_type);
 	set_text(fields, "title", found.title);
@@ -163,13 +168,19 @@ void visit_file(struct walk *walk, const struct errand *errand, GVariant *body)
 
 	g_autoptr(tokens) compiled = walk->tree->tokens(walk->tree->self, errand->place.volume,
 							parent->guard, descriptor, &cause);
+	const char *identity = walk->tree->identity ? walk->tree->identity(descriptor) : "";
 
+	/* Another file may have the same size and time, and its readers must not get this text. */
+	if (record.stamp != NULL && !g_str_equal(identity, identity_of(&record))) {
+		g_clear_pointer(&record.stamp, g_free);
+		items_save(walk->state, &record, 0);
+	}
 	if (compiled == NULL)
 		walk_fail_gates(walk, errand, cause);
 	else if (text == NULL && visit_file_is_current(walk, job, &record))
 		keep_file(walk, errand, &record, compiled, &now);
 	else if (text != NULL || !has_text_to_read(walk, job))
-		put_file(walk, job, &record, compiled, text);
+		put_file(walk, job, &record, compiled, text, identity);
 	else /* Its document was lost while the worker had the job. */
 		do_again(walk, job);
 }

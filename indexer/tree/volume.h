@@ -9,6 +9,7 @@ enum entry_flag {
 	ENTRY_FOLDER = 1,
 	ENTRY_LINK = 2,	   /* a folder that may lead to another volume */
 	ENTRY_OFFLINE = 4, /* a stub, whose content would have to be recalled */
+	ENTRY_SPECIAL = 8, /* a symbolic link, a device, a pipe or a socket */
 };
 
 struct entry {
