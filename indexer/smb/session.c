@@ -103,9 +103,14 @@ bool smb_session_probe(struct smb_session *session, GError **error)
 	if (errno == ENOENT || errno == ENODEV)
 		return tg_fail(error, TG_ERROR_NOT_FOUND, "%s has no share %s; correct url",
 			       place->server, place->share);
+
+	const char *unknown =
+		smb_login_password(session->login) != NULL
+			? "its name does not resolve"
+			: "its name does not resolve, or Kerberos does not know it by that name";
+
 	return tg_fail(error, TG_ERROR_UNAVAILABLE, "cannot reach %s on port 445: %s",
-		       place->server,
-		       errno == EINVAL ? "its name does not resolve" : g_strerror(errno));
+		       place->server, errno == EINVAL ? unknown : g_strerror(errno));
 }
 
 struct smb_session *smb_session_open(const struct smb_settings *settings, GError **error)

@@ -9,11 +9,11 @@
 void queue_add(struct state *state, const struct job *job)
 {
 	db_run(state->db,
-	       "INSERT INTO queue(key, task, priority, size, modified, flags, listed)"
-	       " VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7)" MERGE
-	       ", size = ?4, modified = ?5, flags = ?6, listed = ?7",
-	       "siillil", job->key, job->task, job->priority, job->size, job->modified, job->flags,
-	       job->listed);
+	       "INSERT INTO queue(key, task, priority, size, modified, flags, listed, inode)"
+	       " VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)" MERGE ","
+	       " size = ?4, modified = ?5, flags = ?6, listed = ?7, inode = ?8",
+	       "siillill", job->key, job->task, job->priority, job->size, job->modified, job->flags,
+	       job->listed, job->inode);
 }
 
 void queue_add_surveys(struct state *state)
@@ -45,7 +45,7 @@ bool queue_peek(struct state *state, enum priority lowest, struct job *job_out)
 {
 	g_autoptr(db_rows) rows = db_query(
 		state->db,
-		"SELECT key, task, priority, size, modified, flags, attempts, rowid, listed"
+		"SELECT key, task, priority, size, modified, flags, attempts, rowid, listed, inode"
 		" FROM queue WHERE NOT taken AND priority >= ?"
 		" ORDER BY priority DESC, task, rowid DESC LIMIT 1",
 		"i", lowest);
@@ -62,6 +62,7 @@ bool queue_peek(struct state *state, enum priority lowest, struct job *job_out)
 		.attempts = db_int(rows, 6),
 		.row = db_int(rows, 7),
 		.listed = db_int(rows, 8),
+		.inode = db_int(rows, 9),
 	};
 	return true;
 }

@@ -26,6 +26,7 @@ struct job {
 	enum task task;
 	enum priority priority;
 	int64_t size, modified; /* as listed */
+	uint64_t inode;		/* the same */
 	unsigned flags;		/* the same; see enum entry_flag */
 	int64_t listed;		/* when that was */
 	int attempts;		/* that ended without an answer */

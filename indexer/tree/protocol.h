@@ -46,7 +46,8 @@ enum reply {
 #define OBSTACLE_BODY "s"
 /* The descriptors, the folder's own last; then its inode and time, or zeros. */
 #define FOLDER_BODY "(astx)"
-/* Name, flags, size and time. */
-#define ENTRIES_BODY "a(suxx)"
+/* Name, flags, size, time and inode. */
+#define ENTRIES_BODY "a" ENTRY_TYPE
+#define ENTRY_TYPE "(suxxt)"
 /* The arguments of notice_fn. */
 #define NOTICE_BODY "(msb)"

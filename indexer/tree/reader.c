@@ -185,8 +185,8 @@ static void add_entry(const struct entry *entry, void *data)
 	send_folder(request, is_self ? entry->inode : 0, is_self ? entry->modified : 0);
 	if (is_self || g_str_equal(name, "..") || name[0] == '\0' || strchr(name, '/') != NULL)
 		return;
-	g_ptr_array_add(request->entries,
-			g_variant_new("(suxx)", name, entry->flags, entry->size, entry->modified));
+	g_ptr_array_add(request->entries, g_variant_new(ENTRY_TYPE, name, entry->flags, entry->size,
+							entry->modified, entry->inode));
 	if (request->entries->len >= ENTRIES_PER_REPLY)
 		send_entries(request);
 }

@@ -48,8 +48,7 @@ struct tree {
 	struct tokens *(*tokens)(void *self, const char *volume, const char *guard,
 				 const char *descriptor, GError **error);
 	char *(*url_of_key)(void *self, const char *key);
-	/* Optional. The end of a descriptor that tells its file from any other. Starts with a tab.
-	 */
+	/* Optional. The descriptor's end, from a tab on, which tells its file from any other. */
 	const char *(*identity)(const char *descriptor);
 };
 

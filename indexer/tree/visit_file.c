@@ -4,6 +4,7 @@
 #include "smb/location.h"
 #include "solr/document.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -14,8 +15,8 @@ enum {
 
 static char *stamp_of(const struct walk *walk, const struct job *job, const char *identity)
 {
-	return g_strdup_printf("%" G_GINT64_MODIFIER "x %" G_GINT64_MODIFIER "x %x %x%s", job->size,
-			       job->modified, job->flags, walk->salt, identity);
+	return g_strdup_printf("%" PRIx64 " %" PRIx64 " %" PRIx64 " %x %x%s", job->size,
+			       job->modified, job->inode, job->flags, walk->salt, identity);
 }
 
 static const char *identity_of(const struct record *record)

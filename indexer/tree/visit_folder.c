@@ -191,6 +191,7 @@ static void take_entry(struct walk *walk, const struct errand *errand, const str
 		.priority = errand->job.priority,
 		.size = entry->size,
 		.modified = entry->modified,
+		.inode = entry->inode,
 		.flags = entry->flags,
 		.listed = errand->listed,
 	};
@@ -214,8 +215,8 @@ void visit_folder_entries(struct walk *walk, const struct errand *errand, GVaria
 
 	g_variant_iter_init(&entries, body);
 	while (errand->listing != 0 &&
-	       g_variant_iter_next(&entries, "(&suxx)", &entry.name, &entry.flags, &entry.size,
-				   &entry.modified))
+	       g_variant_iter_next(&entries, "(&suxxt)", &entry.name, &entry.flags, &entry.size,
+				   &entry.modified, &entry.inode))
 		take_entry(walk, errand, &entry);
 	folder_clear(&walk->parent);
 }

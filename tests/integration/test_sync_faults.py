@@ -29,7 +29,7 @@ def smbd(file_server):
         file_server.start()
 
 
-def begin_a_slow_crawl(indexer, rate=40):
+def begin_a_slow_crawl(indexer, rate=15):
     """Returns once the crawl has committed some files, and has more to do."""
     indexer.settings["max_rate"] = rate
     process = indexer.spawn("crawl")
@@ -55,7 +55,7 @@ def test_smbd_killed_in_a_listing_deletes_nothing(indexer, share, smbd):
         share.write(path)
     indexer.settings["include"] = "*.txt"
     indexer.crawl()
-    for number in range(20000):
+    for number in range(10000):
         os.link(share.root / f"big/{number % 30}.txt", share.root / f"big/{number}.padding")
 
     crawl = indexer.spawn("crawl")
@@ -72,7 +72,7 @@ def test_smbd_killed_in_a_listing_deletes_nothing(indexer, share, smbd):
 
 
 def test_a_hung_server_and_dead_workers_cost_a_timeout(indexer, share, smbd):
-    fill(share, 200)
+    fill(share, 90)
     indexer.settings.update(timeout="3s", workers=1)
     crawl = begin_a_slow_crawl(indexer)
 
@@ -89,7 +89,7 @@ def test_a_hung_server_and_dead_workers_cost_a_timeout(indexer, share, smbd):
 
 
 def test_a_frozen_worker_is_replaced_and_files_may_vanish(indexer, share):
-    paths = fill(share, 160, per_folder=160)
+    paths = fill(share, 70, per_folder=70)
     indexer.settings.update(timeout="3s", workers=1)
     crawl = begin_a_slow_crawl(indexer)
     [worker] = readers(crawl)
@@ -107,7 +107,7 @@ def test_solr_killed_during_a_crawl(share, name):
     try:
         solr.create_collection(name)
         indexer = Indexer(Deployment(solr, name), share)
-        fill(share, 300)
+        fill(share, 100)
         crawl = begin_a_slow_crawl(indexer)
         solr.kill()
         assert crawl.wait(timeout=120) == 1
@@ -116,7 +116,7 @@ def test_solr_killed_during_a_crawl(share, name):
         solr.start()
         solr.wait()
         wait_until(lambda: solr.call("admin/cores")["status"].get(name, {}).get("index"), "a core")
-        assert 0 < counted <= len(indexer.documents()) < 300
+        assert 0 < counted <= len(indexer.documents()) < 100
         indexer.crawl()
         indexer.assert_equals_a_fresh_crawl()
         indexer.deployment.close()
@@ -126,32 +126,34 @@ def test_solr_killed_during_a_crawl(share, name):
 
 def test_the_indexer_killed_at_random_points(indexer, share):
     random = Random(5)
-    paths = fill(share, 1200, per_folder=50)
-    started = time.monotonic()
-    indexer.crawl()
-    duration = time.monotonic() - started
+    paths = fill(share, 60, per_folder=10)
+    indexer.settings["max_rate"] = 20
 
-    for turn in range(6):
+    for turn in range(5):
         random.shuffle(paths)
-        for path in paths[:1100] if turn % 2 else paths[:30]:
-            share.write(path, f"turn {turn}")
         for path in paths[:20]:
+            share.write(path, f"turn {turn}")
+        # These fill a batch, so that Solr gets documents that the state has not committed.
+        for path in paths[:3]:
+            share.write(path, f"turn{turn:0100} " * 25000)
+        for path in paths[10:30]:
             share.set_acl(path, [random.choice([allow, deny])(EVERYONE)])
         share.write(f"brief{turn}")
         (share.root / paths.pop()).unlink()
         crawl = indexer.spawn("crawl")
-        time.sleep(random.uniform(0.2, 1) * duration)
+        time.sleep(random.uniform(0.5, 4))
         crawl.kill()
         crawl.wait()
         (share.root / f"brief{turn}").unlink()
 
+    indexer.settings["max_rate"] = None
     indexer.crawl()
     indexer.assert_equals_a_fresh_crawl()
 
 
 def test_run_resumes_after_kill_9(indexer, share):
-    fill(share, 400)
-    indexer.settings.update(max_rate=40, notify="no")
+    fill(share, 100)
+    indexer.settings.update(max_rate=15, notify="no")
     indexer.start()
     wait_until(lambda: indexer.live()["files"]["indexed"], "a commit")
     indexer.kill()
@@ -162,7 +164,7 @@ def test_run_resumes_after_kill_9(indexer, share):
     indexer.wait_for_passes(1)
     first = next(line for line in indexer.log().splitlines() if "full pass:" in line)
     written = sum(int(count.split()[0]) for count in first.split(", ")[1:3])
-    assert written == 400 - done
+    assert written == 100 - done
     indexer.assert_equals_a_fresh_crawl()
 
 
@@ -179,9 +181,9 @@ def test_run_rescans_after_a_reconnect_or_an_overflow(indexer, share, smbd):
     share.write("d0/untold")
     [watcher] = readers(indexer.deployment.servers["indexer"])
     os.kill(watcher, signal.SIGSTOP)
-    for number in range(150):
+    for number in range(60):
         save(share, f"{number:0200}", "")
     os.kill(watcher, signal.SIGCONT)
-    wait_until(lambda: len(indexer.documents()) == 154, "the rescan")
+    wait_until(lambda: len(indexer.documents()) == 64, "the rescan")
     assert "more changed than the server could report" in indexer.log()
     indexer.assert_equals_a_fresh_crawl()

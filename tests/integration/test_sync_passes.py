@@ -41,6 +41,17 @@ def test_new_changed_moved_and_deleted_files(indexer, share):
     indexer.assert_equals_a_fresh_crawl()
 
 
+def test_files_that_swap_names_swap_texts(indexer, share):
+    for path in "ab":
+        share.write(path, path)
+        os.utime(share.root / path, (YEAR_2010, YEAR_2010))
+    indexer.crawl()
+    for old, new in ("ac", "ba", "cb"):
+        (share.root / old).rename(share.root / new)
+    indexer.crawl()
+    assert indexer.texts() == {"a": "b", "b": "a"}
+
+
 def test_a_permission_change_reads_no_content(indexer, share, domain, name):
     sid = domain.add_user(name)
     share.write("a", "before")

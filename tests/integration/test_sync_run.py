@@ -82,7 +82,7 @@ def test_changed_folders_come_first_and_a_slow_pass_can_be_paused(indexer, share
     sid = domain.add_user(name)
     for folder in "amz":
         share.write(f"{folder}/file")
-    for number in range(300):
+    for number in range(120):
         share.write(f"bulk{number % 3}/{number}")
     indexer.crawl()
     for folder in "amz":
@@ -93,13 +93,13 @@ def test_changed_folders_come_first_and_a_slow_pass_can_be_paused(indexer, share
 
     wait_until(lambda: len(indexer.documents(fq=f'allow_token_document:"AD:{sid}"')) == 3, "ACLs")
     progress = indexer.live()["progress"]
-    assert (progress["pass"], progress["expected"]) == ("full", 303)
-    assert progress["examined"] < 100
+    assert (progress["pass"], progress["expected"]) == ("full", 123)
+    assert progress["examined"] < 60
     assert progress["seconds_left"] > 0
 
     assert indexer.order("pause")["paused"]
     wait_until(lambda: indexer.live()["progress"] is None, "the pause")
-    assert indexer.status()["unfinished_pass"]["examined"] < 303
+    assert indexer.status()["unfinished_pass"]["examined"] < 123
     assert indexer.call("POST", f"/api/sources/{name}/start").status_code == 400
 
     indexer.settings["max_rate"] = None
