@@ -43,13 +43,13 @@ def test_new_changed_moved_and_deleted_files(indexer, share):
 
 def test_files_that_swap_names_swap_texts(indexer, share):
     for path in "ab":
-        share.write(path, path)
+        share.write(path, f"text of {path}")
         os.utime(share.root / path, (YEAR_2010, YEAR_2010))
     indexer.crawl()
     for old, new in ("ac", "ba", "cb"):
         (share.root / old).rename(share.root / new)
     indexer.crawl()
-    assert indexer.texts() == {"a": "b", "b": "a"}
+    assert indexer.texts() == {"a": "text of b", "b": "text of a"}
 
 
 def test_a_permission_change_reads_no_content(indexer, share, domain, name):

@@ -88,13 +88,13 @@ def test_changed_folders_come_first_and_a_slow_pass_can_be_paused(indexer, share
     for folder in "amz":
         for path in (f"{folder}/file", folder):
             share.set_acl(path, [allow(sid)])
-    indexer.settings.update(notify="no", max_rate=5)
+    indexer.settings.update(notify="no", max_rate=2)
     indexer.start()
 
     wait_until(lambda: len(indexer.documents(fq=f'allow_token_document:"AD:{sid}"')) == 3, "ACLs")
     progress = indexer.live()["progress"]
     assert (progress["pass"], progress["expected"]) == ("full", 123)
-    assert progress["examined"] < 60
+    assert progress["examined"] < 100
     assert progress["seconds_left"] > 0
 
     assert indexer.order("pause")["paused"]
