@@ -108,6 +108,17 @@ void plain_read(struct parse *parse, struct span bytes, const char *charset)
 		parse_note_gap(parse, GAP_TEXT_SIZE);
 }
 
+/* A log may have a stretch of zeros where its writer crashed. */
+static void read_around_zeros(struct parse *parse, struct span bytes)
+{
+	while (bytes.size > 0 && !parse_is_over(parse)) {
+		struct span stretch = span_take_until(&bytes, '\0');
+
+		if (stretch.size > 0)
+			plain_read(parse, stretch, NULL);
+	}
+}
+
 /* type and encoding are libmagic's. Its idea of the encoding is good enough to see markup. */
 static void read_textual(struct parse *parse, struct span bytes, const char *type,
 			 const char *encoding)
@@ -121,8 +132,28 @@ static void read_textual(struct parse *parse, struct span bytes, const char *typ
 		(span_starts_with(bytes, "From ") ? mbox_read : mail_read)(parse, bytes);
 	} else if (!g_regex_match(detector->xml, head, 0, NULL) || !xml_file_read(parse, bytes)) {
 		parse_set_type(parse, type);
-		plain_read(parse, bytes, NULL);
+		if (g_str_has_prefix(encoding, "utf-16") || g_str_has_prefix(encoding, "utf-32"))
+			plain_read(parse, bytes, NULL);
+		else
+			read_around_zeros(parse, bytes);
 	}
+}
+
+/*
+ * Returns libmagic's type and encoding. To libmagic, one stray control character makes a file
+ * binary, such as the Ctrl-Z that ends a DOS export, so it is shown none but NUL.
+ */
+static GStrv judge_head(const struct detector *detector, struct span head)
+{
+	char shown[HEAD_SIZE];
+
+	for (size_t i = 0; i < head.size; i++) {
+		char byte = head.data[i];
+
+		shown[i] = byte != '\0' && g_ascii_iscntrl(byte) && !g_ascii_isspace(byte) ? ' '
+											   : byte;
+	}
+	return g_strsplit(magic_buffer(detector->text, shown, head.size) ?: "", "; charset=", 2);
 }
 
 void file_read(struct parse *parse, struct span bytes)
@@ -136,9 +167,7 @@ void file_read(struct parse *parse, struct span bytes)
 		}
 	}
 
-	const char *verdict =
-		magic_buffer(parse->detector->text, bytes.data, MIN(bytes.size, HEAD_SIZE));
-	g_auto(GStrv) mime = g_strsplit(verdict ?: "", "; charset=", 2);
+	g_auto(GStrv) mime = judge_head(parse->detector, span_slice(bytes, 0, HEAD_SIZE));
 	bool is_text = g_strv_length(mime) == 2 && !g_str_equal(mime[1], "binary");
 	const char *pdf = memmem(bytes.data, MIN(bytes.size, PDF_HEADER_RANGE), "\n%PDF-", 6);
 

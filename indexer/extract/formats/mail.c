@@ -35,23 +35,12 @@ static void read_leaf(struct parse *parse, GMimePart *part)
 
 static void read_multipart(struct parse *parse, GMimeMultipart *multipart)
 {
-	GMimeContentType *type = g_mime_object_get_content_type(GMIME_OBJECT(multipart));
 	int count = g_mime_multipart_get_count(multipart);
 
 	if (count == 0)
 		parse_add_line(parse, g_mime_multipart_get_prologue(multipart));
-	for (int i = 0; i < count && !parse_is_over(parse); i++) {
-		GMimeObject *part = g_mime_multipart_get_part(multipart, i);
-		GMimeObject *next =
-			i + 1 < count ? g_mime_multipart_get_part(multipart, i + 1) : NULL;
-
-		/* Plain text beside HTML says the same again. */
-		if (next == NULL ||
-		    !g_mime_content_type_is_type(type, "multipart", "alternative") ||
-		    !g_mime_content_type_is_type(g_mime_object_get_content_type(next), "text",
-						 "html"))
-			read_object(parse, part);
-	}
+	for (int i = 0; i < count && !parse_is_over(parse); i++)
+		read_object(parse, g_mime_multipart_get_part(multipart, i));
 }
 
 static void read_inner_message(struct parse *parse, GMimeMessage *message)

@@ -141,27 +141,37 @@ static GHashTable *live_offsets(struct span document, uint32_t edit_offset)
 	return offsets;
 }
 
+static int compare_offsets(const void *a, const void *b)
+{
+	return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) -
+	       (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
+}
+
+static void read_top_record(struct parse *parse, struct record record)
+{
+	if (parse_inflate(parse, record.body.size) && !parse_is_over(parse))
+		read_record(&(struct ppt){ parse, record.type == MAIN_MASTER }, record, 0, 0);
+}
+
 void ppt_read_streams(struct parse *parse, struct span document, struct span current_user)
 {
-	g_autoptr(GHashTable) live =
-		live_offsets(document, span_number_at(current_user, CURRENT_USER_EDIT, 4));
-	struct span rest = document;
-
 	parse_begin(parse, PARSER_PPT, "application/vnd.ms-powerpoint");
 	if (span_number_at(current_user, CURRENT_USER_TOKEN, 4) == TOKEN_ENCRYPTED) {
 		parse_note_gap(parse, GAP_ENCRYPTED);
 		return;
 	}
-	while (rest.size > 0 && !parse_is_over(parse)) {
-		void *offset = GUINT_TO_POINTER(document.size - rest.size);
-		struct record record = take_record(&rest);
 
-		if (g_hash_table_size(live) == 0 || g_hash_table_contains(live, offset))
-			read_record(&(struct ppt){ parse, record.type == MAIN_MASTER }, record, 0,
-				    0);
-	}
-	if (g_hash_table_size(live) == 0)
-		parse_note_gap(parse, GAP_DAMAGED);
+	g_autoptr(GHashTable) live =
+		live_offsets(document, span_number_at(current_user, CURRENT_USER_EDIT, 4));
+	g_autoptr(GList) offsets = g_list_sort(g_hash_table_get_keys(live), compare_offsets);
+
+	for (GList *offset = offsets; offset != NULL; offset = offset->next)
+		read_top_record(parse, record_at(document, GPOINTER_TO_UINT(offset->data)));
+	if (offsets != NULL)
+		return;
+	parse_note_gap(parse, GAP_DAMAGED);
+	while (document.size > 0)
+		read_top_record(parse, take_record(&document));
 }
 
 void ppt_read(struct parse *parse, storage *folder)
