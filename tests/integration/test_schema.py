@@ -105,7 +105,7 @@ def ids(answer):
     ],
 )
 def test_finds_words_as_people_type_them(search, wanted, queries):
-    assert {query: ids(search(q=query, sow="true")) for query in queries} == dict.fromkeys(
+    assert {query: ids(search(q=query)) for query in queries} == dict.fromkeys(
         queries, [wanted]
     )
 
