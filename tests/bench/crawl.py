@@ -1,8 +1,9 @@
 """The indexer's passes, memory and notification delay. The argument is the number of files."""
 
-import os
+import re
 import sys
 import time
+from pathlib import Path
 
 from lab.deployment import Deployment
 from lab.domain import Domain
@@ -14,16 +15,24 @@ from lab.sync import Indexer, save
 FILES_PER_FOLDER = 50
 
 
+def peak_megabytes(process):
+    """Waits for the process's end. Its workers are not counted."""
+    peak = 0
+    while process.poll() is None:
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        if found := re.search(r"VmHWM:\s*(\d+)", status):
+            peak = int(found[1]) / 1024
+        time.sleep(0.02)
+    return peak
+
+
 def measure(indexer, label, files, *arguments):
     started = time.monotonic()
-    _, status, usage = os.wait4(indexer.spawn(*arguments).pid, 0)
+    process = indexer.spawn(*arguments)
+    peak = peak_megabytes(process)
     seconds = time.monotonic() - started
-    assert status == 0, indexer.log()
-    print(
-        f"{label:22} {seconds:7.2f} s {files / seconds:9.0f} files/s"
-        f" {usage.ru_utime + usage.ru_stime:7.2f} s of CPU"
-        f" {usage.ru_maxrss / 1024:5.0f} MB in the largest process"
-    )
+    assert process.returncode == 0, indexer.log()
+    print(f"{label:22} {seconds:7.2f} s {files / seconds:9.0f} files/s {peak:5.0f} MB")
 
 
 def notification_delay(indexer, path):
