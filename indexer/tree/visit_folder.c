@@ -122,6 +122,14 @@ static void open_folder(struct walk *walk, struct errand *errand, struct record 
 	errand->listing = items_begin_listing(walk->state);
 }
 
+/* A changed folder is reached twice: by its own survey, and by the walk of a changed one above. */
+static bool is_walked_already(const struct walk *walk, const struct errand *errand,
+			      const struct folder *known)
+{
+	return errand->job.priority == PRIORITY_CHANGED && known->walked == walk->round &&
+	       g_strcmp0(known->mark, errand->mark) == 0;
+}
+
 void visit_folder(struct walk *walk, struct errand *errand, GVariant *body)
 {
 	const struct job *job = &errand->job;
@@ -155,7 +163,7 @@ void visit_folder(struct walk *walk, struct errand *errand, GVariant *body)
 		queue_add(walk->state,
 			  &(struct job){ job->key, TASK_WALK, MAX(job->priority, PRIORITY_CHANGED),
 					 .flags = job->flags });
-	if (job->task == TASK_SURVEY)
+	if (job->task == TASK_SURVEY || is_walked_already(walk, errand, &known))
 		return;
 	if (parent != NULL && strstr(parent->trail, identity) != NULL)
 		ledger_exclude(walk->pass->ledger, job->key, &record,

@@ -72,6 +72,16 @@ def test_a_permission_change_reads_no_content(indexer, share, domain, name):
     assert indexer.texts() == {"a": "unread"}
 
 
+def test_a_change_of_the_share_reaches_every_file(indexer, share, domain):
+    fill(share, 12, per_folder=3)
+    indexer.crawl()
+    indexer.settings["share_denied_users"] = f"{domain.name}\\svc"
+    assert indexer.crawl("--quick")["repermitted"] == 12
+    indexer.settings["share_denied_users"] = None
+    assert indexer.crawl()["repermitted"] == 12
+    indexer.assert_equals_a_fresh_crawl()
+
+
 def test_a_large_loss_is_hidden_and_held_until_it_returns_or_is_confirmed(indexer, share, name):
     paths = set(fill(share, 8, per_folder=2))
     indexer.crawl()
@@ -294,7 +304,7 @@ def test_dfs_targets_have_their_own_gates(deployment, file_server, domain, share
     assert f"{name}-gone" in problems["dead"][1]
     assert "add a section [share NAME]" in problems["unstated"][1]
 
-    indexer.settings["url"] = f"{root.url}/link"
+    indexer.settings.update(url=f"{root.url}/link", max_loss=100)
     indexer.crawl()
     assert deployment.paths(f"{name}ann") == {"link/linked"}
     assert deployment.paths(f"{name}bob") == set()
