@@ -16,7 +16,7 @@ static struct membership *membership_new(void)
 {
 	struct membership *membership = g_new(struct membership, 1);
 
-	*membership = (struct membership){ sids_new(), sids_new(), sids_new() };
+	*membership = (struct membership){ sids_new(), sids_new(), sids_new(), sids_new() };
 	return membership;
 }
 
@@ -27,6 +27,7 @@ void membership_free(struct membership *membership)
 	g_hash_table_unref(membership->current);
 	g_hash_table_unref(membership->former);
 	g_hash_table_unref(membership->logons);
+	g_hash_table_unref(membership->exported);
 	g_free(membership);
 }
 
@@ -162,21 +163,29 @@ static GPtrArray *find_local_parents(sids *set, struct tg_domain *domain, GError
 	return members != NULL ? local_sids(groups, error) : NULL;
 }
 
-/* Returns what a logon carries to other domains. Windows keeps domain-local groups at home. */
+/*
+ * Returns what a logon carries to other domains. Windows keeps domain-local groups at home; those
+ * that Samba lets along are added to exported.
+ */
 static struct membership *membership_abroad(const GPtrArray *outlines, const struct outline *home,
-					    const struct tg_ldap_entry *user, GError **error)
+					    const struct tg_ldap_entry *user, sids *exported,
+					    GError **error)
 {
 	g_autoptr(membership) carried = membership_at_home(outlines, home, user, error);
 
-	if (carried == NULL || home->is_samba)
-		return g_steal_pointer(&carried);
+	if (carried == NULL)
+		return NULL;
 
 	g_autoptr(GPtrArray) groups = sids_search(carried->current, SID_AS_OBJECT, home->domain,
 						  "(objectClass=group)", group_attributes, error);
 	g_autoptr(GPtrArray) local = groups != NULL ? local_sids(groups, error) : NULL;
 
-	for (size_t i = 0; local != NULL && i < local->len; i++)
-		g_hash_table_remove(carried->current, local->pdata[i]);
+	for (size_t i = 0; local != NULL && i < local->len; i++) {
+		if (home->is_samba)
+			sids_add(exported, local->pdata[i]);
+		else
+			g_hash_table_remove(carried->current, local->pdata[i]);
+	}
 	return local != NULL ? g_steal_pointer(&carried) : NULL;
 }
 
@@ -203,6 +212,21 @@ static bool membership_climb(struct membership *membership, sids *set, const str
 	return true;
 }
 
+/*
+ * Windows, unlike Samba, puts every user in the domain-local groups that hold a universal SID.
+ * They count as former SIDs, which deny and never allow, since no Windows server has confirmed it.
+ */
+static bool membership_add_open_groups(struct membership *membership, const struct outline *host,
+				       GError **error)
+{
+	g_autoptr(sids) universal = sids_new();
+
+	sids_add(universal, TG_SID_EVERYONE);
+	sids_add(universal, TG_SID_AUTHENTICATED_USERS);
+	return host->is_samba ||
+	       membership_climb(membership, membership->former, host, universal, error);
+}
+
 static bool membership_visit(struct membership *membership, const struct membership *carried,
 			     const struct outline *host, enum admission admission, GError **error)
 {
@@ -222,9 +246,13 @@ struct membership *membership_read(const GPtrArray *outlines, const struct outli
 		const struct outline *host = outlines->pdata[i];
 		enum admission admission = admission_judge(outlines, host, home);
 
+		if ((host == home || admission != ADMISSION_NONE) &&
+		    !membership_add_open_groups(whole, host, error))
+			return NULL;
 		if (host == home || admission == ADMISSION_NONE)
 			continue;
-		carried = carried ?: membership_abroad(outlines, home, user, error);
+		carried =
+			carried ?: membership_abroad(outlines, home, user, whole->exported, error);
 		if (carried == NULL || !membership_visit(whole, carried, host, admission, error))
 			return NULL;
 	}
@@ -254,5 +282,6 @@ GArray *membership_principals(const struct membership *membership)
 	append_principals(principals, membership->current, tg_principal_from_sid);
 	append_principals(principals, membership->former, tg_principal_from_history);
 	append_principals(principals, membership->logons, tg_principal_logon);
+	append_principals(principals, membership->exported, tg_principal_from_exported);
 	return principals;
 }

@@ -6,8 +6,9 @@
 /* The SIDs that one user holds across the configured domains. */
 struct membership {
 	sids *current;
-	sids *former; /* from sIDHistory, and whatever is held only through it */
-	sids *logons; /* the domains whose servers admit the user */
+	sids *former;	/* from sIDHistory, and whatever is held only through it */
+	sids *logons;	/* the domains whose servers admit the user */
+	sids *exported; /* domain-local groups that count on other domains' servers too */
 };
 
 /* The attributes that membership_read() needs of the user's entry. */

@@ -39,6 +39,13 @@ const char *tg_principal_history_sid(tg_principal principal)
 	return g_str_has_prefix(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
+tg_principal tg_principal_from_exported(const char *sid)
+{
+	g_autofree char *name = g_strconcat("exported.", sid, NULL);
+
+	return tg_principal_new(TG_DIRECTORY_GROUP, name);
+}
+
 tg_principal tg_principal_logon(const char *domain_sid)
 {
 	return tg_principal_from_sid(domain_sid);

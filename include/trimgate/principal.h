@@ -25,6 +25,12 @@ tg_principal tg_principal_from_history(const char *sid);
 const char *tg_principal_history_sid(tg_principal principal);
 
 /*
+ * A domain-local group as other domains' servers see it: AD:exported.S-1-5-21-... Only a Samba
+ * controller lets such groups out, and only those of its own users.
+ */
+tg_principal tg_principal_from_exported(const char *sid);
+
+/*
  * Held by users who can log on to the servers of this domain, and whose domain-local groups in it
  * are known. It is the domain's own SID, which no real logon holds.
  */

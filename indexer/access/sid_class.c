@@ -99,6 +99,8 @@ void trustee_add_domain_account(struct trustee *trustee, const char *sid,
 		trustee_add(trustee, tg_principal_from_sid(sid));
 	else if (account->kind == ACCOUNT_UNKNOWN)
 		trustee_add_possible(trustee, tg_principal_from_sid(sid));
+	else
+		trustee_add(trustee, tg_principal_from_exported(sid));
 	if (follows_history)
 		trustee_add(trustee, tg_principal_from_history(sid));
 	else

@@ -59,6 +59,7 @@ TEST_PACKAGES=(
 	clang-format
 	clang-tidy
 	debhelper
+	faketime
 	git
 	libsqliteodbc
 	man-db

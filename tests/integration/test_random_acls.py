@@ -53,7 +53,7 @@ def served(solr, domain, company):
 
 
 def judge(served, company, share, files, permissions):
-    """Asserts that no file is shown wrongly. Returns the part of the readable pairs that is hidden."""
+    """Asserts that nothing is shown wrongly. Returns the hidden part of the readable pairs."""
     served.add_source(share, permissions=permissions)
     served.crawl(share.name)
     served.start("proxy")

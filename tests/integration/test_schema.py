@@ -105,9 +105,7 @@ def ids(answer):
     ],
 )
 def test_finds_words_as_people_type_them(search, wanted, queries):
-    assert {query: ids(search(q=query)) for query in queries} == dict.fromkeys(
-        queries, [wanted]
-    )
+    assert {query: ids(search(q=query)) for query in queries} == dict.fromkeys(queries, [wanted])
 
 
 def test_names_and_titles_rank_above_body_text(search):
