@@ -123,13 +123,19 @@ char *srvsvc_file_descriptor(struct rpc *rpc, const char *share, const char *pat
 		DESCRIPTOR,
 		FIELDS
 	};
-	g_autofree char *backslashed = g_strdelimit(g_strdup(path), "/", '\\');
-	struct ndr_push *request = request_new(rpc);
 	uint32_t fields[FIELDS];
+	bool is_windows = false;
+
+	if (!srvsvc_is_windows(rpc, &is_windows, error))
+		return NULL;
+
+	/* Samba hands this path to its file system as it is. */
+	g_autofree char *native = g_strdelimit(g_strdup(path), "/", is_windows ? '\\' : '/');
+	struct ndr_push *request = request_new(rpc);
 
 	rpc_push_number(request, SOME_POINTER);
 	rpc_push_string(request, share);
-	rpc_push_string(request, backslashed);
+	rpc_push_string(request, native);
 	rpc_push_number(request, OWNER_AND_DACL);
 
 	struct ndr_pull *answer =
