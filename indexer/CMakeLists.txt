@@ -2,6 +2,7 @@ trimgate_program(indexer
 	dcerpc
 	gmime-3.0
 	krb5
+	libacl
 	libgsf-1
 	libmagic
 	libseccomp

@@ -1,6 +1,7 @@
 #include "commands/commands.h"
 #include "commands/extract.h"
 #include "extract/extractor.h"
+#include "local/reader.h"
 #include "smb/server.h"
 #include "source/share.h"
 
@@ -28,6 +29,7 @@ static const struct command {
 
 static const struct child_role *const child_roles[] = {
 	&extractor_role,
+	&local_reader_role,
 	&share_reader_role,
 	&server_role,
 	NULL,

@@ -1,9 +1,11 @@
 #include "source.h"
 
+#include "local/local.h"
 #include "share.h"
 
 /* The last one takes any section, so that its errors say what a source needs. */
 static const struct source_kind *const kinds[] = {
+	&local_kind,
 	&share_kind,
 };
 

@@ -5,6 +5,7 @@ BUILD_PACKAGES=(
 	ca-certificates
 	cmake
 	gcc
+	libacl1-dev
 	libc6-dev
 	libcjose-dev
 	libcsv-dev
