@@ -28,11 +28,7 @@ static const struct command {
 };
 
 static const struct child_role *const child_roles[] = {
-	&extractor_role,
-	&local_reader_role,
-	&share_reader_role,
-	&server_role,
-	NULL,
+	&extractor_role, &local_reader_role, &share_reader_role, &server_role, NULL,
 };
 
 static char *describe_commands(void)

@@ -1,5 +1,6 @@
 #include "routes.h"
 
+#include "feed/push.h"
 #include "sources.h"
 
 #include <string.h>
@@ -13,6 +14,9 @@ static const struct admin_route routes[] = {
 	{ "POST", "/api/sources/*/resume", admin_resume },
 	{ "POST", "/api/sources/*/reindex", admin_reindex },
 	{ "POST", "/api/sources/*/confirm", admin_confirm },
+	{ "POST", "/api/sources/*/records", push_update },
+	{ "POST", "/api/sources/*/records/replace", push_replace },
+	{ "POST", "/api/sources/*/records/delete", push_delete },
 };
 
 static bool path_matches(const char *pattern, const char *path, char **source_out)

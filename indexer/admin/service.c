@@ -10,7 +10,7 @@
 enum {
 	HANDLER_THREADS = 4,
 	MAX_WAITING_CALLS = 256,
-	MAX_BODY = 64 << 10,
+	MAX_BODY = 16 << 20, /* of pushed records */
 };
 
 struct admin {

@@ -1,10 +1,12 @@
 #include "source.h"
 
+#include "feed/feed.h"
 #include "local/local.h"
 #include "share.h"
 
 /* The last one takes any section, so that its errors say what a source needs. */
 static const struct source_kind *const kinds[] = {
+	&feed_kind,
 	&local_kind,
 	&share_kind,
 };

@@ -166,7 +166,8 @@ void state_roll_back(struct state *state)
 
 void state_erase(struct state *state, const char *folder)
 {
-	static const char *const suffixes[] = { "", "-wal", "-shm" };
+	static const char *const suffixes[] = { "",	   "-wal",	  "-shm",
+						"-pushed", "-pushed-wal", "-pushed-shm" };
 
 	g_clear_pointer(&state->db, db_close);
 	for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {

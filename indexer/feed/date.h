@@ -1,0 +1,6 @@
+#pragma once
+
+#include "cell.h"
+
+/* Reads a date, with or without a time. Without a zone it is in UTC. */
+json_t *date_parse(const char *text, enum date_order order, GError **error);
