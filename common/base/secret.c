@@ -1,5 +1,6 @@
 #include <trimgate/error.h>
 #include <trimgate/secret.h>
+#include <trimgate/text.h>
 
 #include <string.h>
 
@@ -13,14 +14,19 @@ tg_secret *tg_secret_read(const char *path, GError **error)
 		tg_fail(error, TG_ERROR_CONFIG, "%s", cause->message);
 		return NULL;
 	}
-	size_t length = strcspn(contents, "\r\n");
-	bool one_line = length > 0 && length + strspn(contents + length, "\r\n") == size;
-	tg_secret *secret = one_line ? g_strndup(contents, length) : NULL;
+	const char *line = tg_text_start(contents);
+	size_t length = strcspn(line, "\r\n");
+	tg_secret *secret = NULL;
 
+	if (!g_utf8_validate_len(contents, size, NULL))
+		tg_fail(error, TG_ERROR_CONFIG, "%s is not UTF-8; save it as UTF-8", path);
+	else if (line[length + strspn(line + length, " \t\r\n")] != '\0')
+		tg_fail(error, TG_ERROR_CONFIG, "%s must hold one line, the secret alone", path);
+	else if (length == 0)
+		tg_fail(error, TG_ERROR_CONFIG, "%s is empty; write the secret into it", path);
+	else
+		secret = g_strndup(line, length);
 	explicit_bzero(contents, size);
-	if (secret == NULL)
-		tg_fail(error, TG_ERROR_CONFIG, "%s must hold one line of UTF-8, the secret alone",
-			path);
 	return secret;
 }
 

@@ -1,6 +1,8 @@
 #include "section.h"
+#include "value.h"
 
 #include <trimgate/error.h>
+#include <trimgate/text.h>
 
 #include <ini.h>
 #include <string.h>
@@ -134,7 +136,8 @@ static bool parser_open_section(struct parser *parser, const char *heading, int 
 {
 	g_autofree char *trimmed = g_strstrip(g_strdup(heading));
 	g_auto(GStrv) words = g_strsplit_set(trimmed, " \t", 2);
-	const char *name = words[0] != NULL && words[1] != NULL ? g_strchug(words[1]) : NULL;
+	const char *name =
+		words[0] != NULL && words[1] != NULL ? value_unquote(g_strchug(words[1])) : NULL;
 
 	if (strlen(heading) > MAX_HEADING)
 		return parser_fail(parser, line, "shorten this heading to %d characters",
@@ -156,21 +159,13 @@ static bool parser_open_section(struct parser *parser, const char *heading, int 
 	return parser_fail_unknown_section(parser, line, heading);
 }
 
-static char *unquote(const char *value)
-{
-	size_t length = strlen(value);
-	bool quoted = (value[0] == '"' || value[0] == '\'') &&
-		      strchr(value + 1, value[0]) == value + length - 1;
-
-	return quoted ? g_strndup(value + 1, length - 2) : g_strdup(value);
-}
-
 static int parser_take_key(void *data, const char *heading, const char *key, const char *value)
 {
 	struct parser *parser = data;
+	g_autoptr(GError) cause = NULL;
 	struct config_line line = {
 		.key = config_keep(parser->config, g_ascii_strdown(key, -1)),
-		.value = config_keep(parser->config, unquote(value)),
+		.value = config_keep(parser->config, value_read(value, &cause)),
 		.number = parser->line,
 	};
 
@@ -180,6 +175,8 @@ static int parser_take_key(void *data, const char *heading, const char *key, con
 	parser->heading_line = 0;
 	if (parser->section == NULL)
 		return parser_fail(parser, line.number, "put %s under a [section] heading", key);
+	if (line.value == NULL)
+		return parser_fail(parser, line.number, "%s %s", key, cause->message);
 
 	const struct config_line *twin = section_find(parser->section, line.key);
 
@@ -203,22 +200,24 @@ static char *parser_next_line(char *buffer, int size, void *data)
 		parser_fail(parser, parser->line, "shorten this line to %d bytes", size - 1);
 		return NULL;
 	}
-	if (buffer[0] == '[')
-		parser->heading_line = parser->line;
-	return buffer;
+	if (buffer[0] != '[')
+		return buffer;
+	parser->heading_line = parser->line;
+	/* inih would drop the rest of the line without telling. */
+	if (g_regex_match_simple("^[^]]*]\\s*[^\\s#;]", buffer, 0, 0))
+		parser_fail(parser, parser->line, "put the heading on a line of its own");
+	return parser->error == NULL ? buffer : NULL;
 }
 
 static bool config_parse(struct tg_config *config, const char *text, GError **error)
 {
-	static const char byte_order_mark[] = "\xef\xbb\xbf";
-	size_t start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
-	g_auto(GStrv) lines = g_strsplit(text + start, "\n", -1);
+	g_auto(GStrv) lines = g_regex_split_simple("\r*\n|\r", tg_text_start(text), 0, 0);
 	struct parser parser = { .config = config, .lines = lines };
 
 	ini_max_line = MAX_LINE;
 	ini_allow_multiline = false;
 	ini_stop_on_first_error = true;
-	ini_inline_comment_prefixes = ";#";
+	ini_allow_inline_comments = false;
 
 	int bad_line = ini_parse_stream(parser_next_line, &parser, parser_take_key, &parser);
 
@@ -230,11 +229,21 @@ static bool config_parse(struct tg_config *config, const char *text, GError **er
 	return false;
 }
 
+static int line_of(const char *text, const char *place)
+{
+	int line = 1;
+
+	for (; text < place; text++)
+		line += *text == '\n';
+	return line;
+}
+
 struct tg_config *tg_config_load(const char *path, GError **error)
 {
 	g_autoptr(tg_config) config = g_new0(struct tg_config, 1);
 	g_autoptr(GError) cause = NULL;
 	g_autofree char *text = NULL;
+	const char *stray = NULL;
 	size_t length = 0;
 
 	config->path = g_strdup(path);
@@ -246,8 +255,9 @@ struct tg_config *tg_config_load(const char *path, GError **error)
 			cause->message);
 		return NULL;
 	}
-	if (!g_utf8_validate_len(text, length, NULL)) {
-		tg_fail(error, TG_ERROR_CONFIG, "%s: save this file as UTF-8", path);
+	if (!g_utf8_validate_len(text, length, &stray)) {
+		tg_fail(error, TG_ERROR_CONFIG, "%s:%d: this is not UTF-8; save the file as UTF-8",
+			path, line_of(text, stray));
 		return NULL;
 	}
 	return config_parse(config, text, error) ? g_steal_pointer(&config) : NULL;
@@ -275,7 +285,7 @@ GPtrArray *tg_config_sections(const struct tg_config *config, const char *kind)
 	for (size_t i = 0; i < config->sections->len; i++) {
 		struct tg_section *section = config->sections->pdata[i];
 
-		if (g_str_equal(section->kind, kind))
+		if (kind == NULL || g_str_equal(section->kind, kind))
 			g_ptr_array_add(sections, section);
 	}
 	return sections;

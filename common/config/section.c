@@ -1,4 +1,5 @@
 #include "section.h"
+#include "value.h"
 
 #include <trimgate/error.h>
 
@@ -7,19 +8,39 @@
 #include <unistd.h>
 
 struct unit {
-	const char *suffix;
 	int64_t factor;
+	const char *spellings[6]; /* messages use the first */
 };
 
 /* Largest first. */
-static const struct unit number_units[] = { { "", 1 }, { 0 } };
+static const struct unit number_units[] = { { 1, { "" } }, { 0 } };
 static const struct unit duration_units[] = {
-	{ "d", G_TIME_SPAN_DAY },    { "h", G_TIME_SPAN_HOUR },		{ "m", G_TIME_SPAN_MINUTE },
-	{ "s", G_TIME_SPAN_SECOND }, { "ms", G_TIME_SPAN_MILLISECOND }, { 0 },
+	{ G_TIME_SPAN_DAY, { "d", "day", "days" } },
+	{ G_TIME_SPAN_HOUR, { "h", "hr", "hour", "hours" } },
+	{ G_TIME_SPAN_MINUTE, { "m", "min", "mins", "minute", "minutes" } },
+	{ G_TIME_SPAN_SECOND, { "s", "sec", "secs", "second", "seconds" } },
+	{ G_TIME_SPAN_MILLISECOND, { "ms" } },
+	{ 0 },
 };
 static const struct unit size_units[] = {
-	{ "GB", 1 << 30 }, { "MB", 1 << 20 }, { "KB", 1 << 10 }, { "", 1 }, { "B", 1 }, { 0 },
+	{ 1 << 30, { "GB", "G", "GiB" } },
+	{ 1 << 20, { "MB", "M", "MiB" } },
+	{ 1 << 10, { "KB", "K", "KiB" } },
+	{ 1, { "", "B", "bytes" } },
+	{ 0 },
 };
+
+const char *tg_section_kind(const struct tg_section *section)
+{
+	return section->kind;
+}
+
+const char *tg_section_key(const struct tg_section *section, size_t index)
+{
+	return index < section->lines->len
+		       ? g_array_index(section->lines, struct config_line, index).key
+		       : NULL;
+}
 
 const char *tg_section_name(const struct tg_section *section)
 {
@@ -55,12 +76,20 @@ bool tg_config_check_readable(const char *path, GError **error)
 	       tg_fail(error, TG_ERROR_CONFIG, "%s cannot be read: %s", path, g_strerror(errno));
 }
 
+static int find_choice(const char *const *choices, const char *text)
+{
+	for (int i = 0; choices[i] != NULL; i++)
+		if (g_ascii_strcasecmp(choices[i], text) == 0)
+			return i;
+	return -1;
+}
+
 static bool fail_bound(const char *side, int64_t bound, const struct unit *unit, GError **error)
 {
 	while (bound % unit->factor != 0)
 		unit++;
 	return tg_fail(error, TG_ERROR_CONFIG, "must be at %s %" G_GINT64_FORMAT "%s", side,
-		       bound / unit->factor, unit->suffix);
+		       bound / unit->factor, unit->spellings[0]);
 }
 
 static bool parse_quantity(const struct tg_setting *setting, const char *text,
@@ -72,8 +101,8 @@ static bool parse_quantity(const struct tg_setting *setting, const char *text,
 	int64_t max = setting->max ?: INT64_MAX;
 
 	suffix += strspn(suffix, " ");
-	for (const struct unit *unit = units; g_ascii_isdigit(text[0]) && unit->suffix; unit++) {
-		if (g_ascii_strcasecmp(suffix, unit->suffix) != 0)
+	for (const struct unit *unit = units; g_ascii_isdigit(text[0]) && unit->factor; unit++) {
+		if (find_choice(unit->spellings, suffix) < 0 && !g_str_equal(text, "0"))
 			continue;
 		if (number > (uint64_t)(max / unit->factor))
 			return fail_bound("most", max - max % unit->factor, units, error);
@@ -83,14 +112,6 @@ static bool parse_quantity(const struct tg_setting *setting, const char *text,
 		return true;
 	}
 	return tg_fail(error, TG_ERROR_CONFIG, "must be a whole number such as %s", example);
-}
-
-static int find_choice(const char *const *choices, const char *text)
-{
-	for (int i = 0; choices[i] != NULL; i++)
-		if (g_ascii_strcasecmp(choices[i], text) == 0)
-			return i;
-	return -1;
 }
 
 static bool parse_choice(const char *const *choices, const char *text, int *index_out,
@@ -126,10 +147,13 @@ static bool parse_list(struct tg_config *config, const struct tg_setting *settin
 
 	*items_out = (const char **)items;
 	for (size_t i = 0; items[i] != NULL; i++)
-		config_keep(config, g_strstrip(items[i]));
+		config_keep(config, value_unquote(g_strstrip(items[i])));
 	for (size_t i = 0; items[i] != NULL; i++) {
 		if (items[i][0] == '\0')
 			return tg_fail(error, TG_ERROR_CONFIG, "has a comma too many");
+		if (strchr(items[i], ';') != NULL)
+			return tg_fail(error, TG_ERROR_CONFIG,
+				       "takes commas between its items, not semicolons");
 		if (setting->check != NULL && !setting->check(items[i], error))
 			return false;
 	}
@@ -245,7 +269,7 @@ bool tg_section_read(struct tg_section *section, const struct tg_setting *table,
 
 	collect_keys(table, keys);
 	for (size_t i = 0; i < section->lines->len; i++) {
-		const char *key = g_array_index(section->lines, struct config_line, i).key;
+		const char *key = tg_section_key(section, i);
 
 		if (!g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
 			return tg_section_fail(section, key, error,

@@ -55,14 +55,18 @@ const char *tg_config_path(const struct tg_config *config);
 /* Frees object with the configuration. */
 void tg_config_adopt(struct tg_config *config, void *object, GDestroyNotify destroy);
 
-/* Returns the sections [KIND NAME] in file order. The caller frees the array alone. */
+/* Returns the sections of a kind, or all for NULL, in file order. Free the array alone. */
 GPtrArray *tg_config_sections(const struct tg_config *config, const char *kind);
 
 /* Returns the section [KIND], which is empty if the file has none. */
 struct tg_section *tg_config_section(struct tg_config *config, const char *kind);
 
+const char *tg_section_kind(const struct tg_section *section);
 const char *tg_section_name(const struct tg_section *section);
 bool tg_section_has(const struct tg_section *section, const char *key);
+
+/* The keys that the file sets, in order, and then NULL. */
+const char *tg_section_key(const struct tg_section *section, size_t index);
 
 /* Fills settings. A key that the table lacks is an error. */
 bool tg_section_read(struct tg_section *section, const struct tg_setting *table, void *settings,
