@@ -47,6 +47,7 @@ add_subdirectory(common)
 add_subdirectory(authority)
 add_subdirectory(indexer)
 add_subdirectory(proxy)
+add_subdirectory(packaging)
 
 if(TRIMGATE_UNIT_TESTS)
 	enable_testing()
