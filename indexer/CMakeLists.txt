@@ -1,5 +1,6 @@
 trimgate_program(indexer
 	dcerpc
+	gio-2.0
 	gmime-3.0
 	krb5
 	libacl

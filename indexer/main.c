@@ -1,7 +1,9 @@
+#include "check/command.h"
 #include "commands/commands.h"
 #include "commands/extract.h"
 #include "extract/extractor.h"
 #include "local/reader.h"
+#include "setup/commands.h"
 #include "smb/server.h"
 #include "source/share.h"
 
@@ -13,7 +15,11 @@ static const struct command {
 	const char *arguments;
 	const char *summary;
 	bool (*run)(const struct invocation *invocation, GError **error);
+	bool needs_no_configuration;
 } commands[] = {
+	{ "init", "DOMAIN SHARE", "Write a first configuration", command_init, true },
+	{ "setup", "", "Create the collection, or add missing fields", command_setup },
+	{ "check", "[USER]", "Test every connection and right", command_check },
 	{ "crawl", "[SOURCE...]", "One pass, committed to Solr before it exits", command_crawl },
 	{ "run", "", "Keep every source in sync, and serve the admin API", command_run },
 	{ "status", "[SOURCE...]", "Counts, passes, and skipped and failed files", command_status },
@@ -59,6 +65,19 @@ static const struct command *find_command(const char *name, bool has_crawl_optio
 	return NULL;
 }
 
+static void run_command(const struct command *command, struct invocation *invocation,
+			GError **error)
+{
+	g_autoptr(tg_config) config = command->needs_no_configuration
+					      ? NULL
+					      : tg_config_load(invocation->config_path, error);
+	g_autoptr(indexer_settings) settings = config ? indexer_settings_read(config, error) : NULL;
+
+	invocation->settings = settings;
+	if (settings != NULL || command->needs_no_configuration)
+		command->run(invocation, error);
+}
+
 int main(int argc, char **argv)
 {
 	child_run_if_asked(child_roles, argc, argv);
@@ -78,19 +97,19 @@ int main(int argc, char **argv)
 		  "With verify: the proxy, if not at [proxy] listen", "URL" },
 		{ 0 },
 	};
+	g_auto(setup_options) setup = { 0 };
+	g_autofree GOptionEntry *all_options = setup_options_after(options, &setup);
 	g_autofree char *summary = describe_commands();
-	struct tg_usage usage = { "COMMAND [ARGUMENT...]", summary, options };
+	struct tg_usage usage = { "COMMAND [ARGUMENT...]", summary, all_options };
 	g_autoptr(GError) error = NULL;
 	g_autofree char *path = tg_program_start(&usage, &argc, &argv, &error);
 	const struct command *command =
 		path ? find_command(argv[1], dry_run || quick, &error) : NULL;
-	g_autoptr(tg_config) config = command ? tg_config_load(path, &error) : NULL;
-	g_autoptr(indexer_settings) settings =
-		config ? indexer_settings_read(config, &error) : NULL;
 
-	if (settings != NULL)
-		command->run(&(struct invocation){ settings, argv + 2, json, dry_run, sample, proxy,
-						   quick },
-			     &error);
+	if (command != NULL)
+		run_command(command,
+			    &(struct invocation){ NULL, argv + 2, json, dry_run, sample, proxy,
+						  quick, path, &setup },
+			    &error);
 	return tg_program_finish(error);
 }

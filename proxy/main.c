@@ -1,3 +1,4 @@
+#include "search/search.h"
 #include "service.h"
 
 #include <trimgate/program.h>
@@ -17,10 +18,12 @@ static void serve(const struct proxy_settings *settings, GError **error)
 
 int main(int argc, char **argv)
 {
-	gboolean only_check = FALSE;
+	gboolean only_check = FALSE, check_handlers = FALSE;
 	const GOptionEntry options[] = {
 		{ "check", 0, 0, G_OPTION_ARG_NONE, &only_check,
 		  "Read the configuration, then exit" },
+		{ "check-handlers", 0, 0, G_OPTION_ARG_NONE, &check_handlers,
+		  "Test whether Solr's handlers are safe to serve, then exit" },
 		{ 0 },
 	};
 	const struct tg_usage usage = {
@@ -34,7 +37,11 @@ int main(int argc, char **argv)
 	struct proxy_settings settings;
 
 	tg_program_hold_signals();
-	if (config != NULL && proxy_settings_read(config, &settings, &error) && !only_check)
+	if (config == NULL || !proxy_settings_read(config, &settings, &error))
+		return tg_program_finish(error);
+	if (check_handlers)
+		searches_check_handlers(&settings, &error);
+	else if (!only_check)
 		serve(&settings, &error);
 	return tg_program_finish(error);
 }

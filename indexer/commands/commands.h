@@ -10,6 +10,8 @@ struct invocation {
 	int sample;
 	const char *proxy; /* may be NULL */
 	bool quick;
+	const char *config_path;
+	const struct setup_options *setup;
 };
 
 /* The sources that the arguments name, or without any, all of them. */

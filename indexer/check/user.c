@@ -1,0 +1,91 @@
+#include "steps.h"
+
+#include <trimgate/error.h>
+#include <trimgate/form.h>
+#include <trimgate/user_status.h>
+
+static bool check_groups(struct step step, const struct tg_account *account)
+{
+	static const char *const attributes[] = { "tokenGroups", "userAccountControl", NULL };
+	g_autoptr(GError) error = NULL;
+	g_autoptr(tg_ldap_entry) entry =
+		tg_domain_read(account->domain, account->dn, attributes, &error);
+
+	if (entry == NULL)
+		return step_end(step, error, NULL);
+	for (const char *const *name = attributes; *name != NULL; name++)
+		if (tg_entry_values(entry, *name) == NULL)
+			return step_say(step, VERDICT_FAILED,
+					"%s may not read this user's %s; add it to the group "
+					"Pre-Windows 2000 Compatible Access",
+					tg_domain_settings(account->domain)->user, *name);
+	return step_say(step, VERDICT_OK, "the directory lists %u groups",
+			tg_entry_values(entry, "tokenGroups")->len);
+}
+
+static bool judge_answer(struct step step, unsigned status, GBytes *body)
+{
+	g_autoptr(json_t) answer =
+		json_loadb(g_bytes_get_data(body, NULL), g_bytes_get_size(body), 0, NULL);
+	const char *word = json_string_value(json_object_get(answer, "status"));
+
+	if (status == 401)
+		return step_say(step, VERDICT_FAILED,
+				"the authority refuses the key; reload it, or copy its key_file to "
+				"this host");
+	if (word == NULL)
+		return step_say(
+			step, VERDICT_FAILED,
+			"what answers (HTTP %u) is not the authority; correct authority in [proxy]",
+			status);
+	if (!g_str_equal(word, tg_user_status_word(TG_USER_AUTHORIZED)))
+		return step_say(
+			step, VERDICT_FAILED,
+			"the authority answers %s (%s); name an active user, or restart it if its "
+			"settings have changed",
+			word, json_string_value(json_object_get(answer, "reason")) ?: "no reason");
+	return step_say(step, VERDICT_OK, "the authority gives %zu tokens",
+			json_array_size(json_object_get(answer, "tokens")));
+}
+
+/* A first check comes before the services are started, so no answer is no failure. */
+static bool check_authority(struct step step, struct tg_config *config)
+{
+	g_autoptr(GString) path = g_string_new("UserACLs?");
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GBytes) body = NULL;
+	struct tg_client *client = tg_client_new();
+	struct tg_peer authority;
+	unsigned status = 0;
+
+	tg_form_append(path, "username", step.subject);
+
+	struct tg_call call = { &authority, path->str, "Accept: application/json" };
+
+	if (tg_authority_peer_read(config, &authority, &error))
+		body = tg_client_call(client, &call, &status, &error);
+	tg_client_free(client);
+	if (body == NULL)
+		return step_say(step, VERDICT_SKIPPED, "%s; check again once the authority runs",
+				error->message);
+	return judge_answer(step, status, body);
+}
+
+void check_user(struct checkup *checkup, const char *name)
+{
+	struct tg_domain *first = tg_directory_domains(checkup->directory)->pdata[0];
+	struct step step = { &checkup->report, "user's tokens",
+			     name ?: tg_domain_settings(first)->user };
+	g_autoptr(GError) error = NULL;
+	g_autoptr(tg_account) account =
+		tg_directory_find(checkup->directory, step.subject, TG_ACCOUNT_USER, &error);
+
+	if (tg_error_is(error, TG_ERROR_NOT_FOUND))
+		step_say(step, name != NULL ? VERDICT_FAILED : VERDICT_SKIPPED,
+			 "%s; run check DOMAIN\\name, and give each domain its [domain NAME]",
+			 error->message);
+	else if (account == NULL)
+		step_end(step, error, NULL);
+	else if (check_groups(step, account))
+		check_authority(step, checkup->settings->config);
+}
