@@ -1,0 +1,290 @@
+openapi: 3.0.3
+info:
+  title: Trimgate's authority and admin API
+  version: 0.1.0
+  description: Each path names the service that serves it. The proxy speaks Solr's own API.
+  license: {name: GPL-3.0-or-later}
+servers:
+  - &authority {url: "http://127.0.0.1:8345", description: The authority}
+  - &indexer {url: "http://127.0.0.1:8346", description: The indexer}
+security: [{bearer: []}, {basic: []}]
+
+paths:
+  /health:
+    get:
+      summary: Whether the service can do its job
+      security: []
+      responses:
+        "200": {description: It can}
+        "503": {description: It cannot}
+  /metrics:
+    get:
+      summary: Metrics in Prometheus's text format
+      responses:
+        "200":
+          description: The metrics
+          content: {text/plain: {schema: {type: string}}}
+        "401": {$ref: "#/components/responses/NoKey"}
+
+  /UserACLs: &user_acls
+    servers: [*authority]
+    get:
+      summary: A user's tokens
+      description: >-
+        Answers in ManifoldCF's text format, or in JSON if Accept asks for it.
+        More identities may follow as username_N and domain_N.
+      parameters:
+        - name: username
+          in: query
+          required: true
+          schema: {type: string, maxLength: 1024}
+        - name: domain
+          in: query
+          description: Picks the sources with this authorization_domain
+          schema: {type: string}
+        - name: idneeded
+          in: query
+          description: Adds a line with the user's name to the text
+          schema: {type: boolean, default: false}
+        - name: aclneeded
+          in: query
+          description: Whether the text holds the tokens
+          schema: {type: boolean, default: true}
+        - {name: If-None-Match, in: header, schema: {type: string}}
+      responses:
+        "200":
+          description: The user's status, with tokens if it is AUTHORIZED
+          headers: {ETag: {description: Of a text answer, schema: {type: string}}}
+          content:
+            text/plain:
+              schema: {type: string}
+              example: "AUTHORIZED:AD\nTOKEN:AD:S-1-5-21-1-2-3-1105\n"
+            application/json: {schema: {$ref: "#/components/schemas/User"}}
+        "304": {description: The text still has this ETag}
+        "400": {description: "A name is missing, repeated or too long"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "503":
+          description: A source cannot be read. A text answer says so with status 200.
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+  /mcf-authority-service/UserACLs: *user_acls
+  /password:
+    servers: [*authority]
+    post:
+      summary: Check a domain password
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              required: [username, password]
+              properties:
+                username: {type: string}
+                password: {type: string, format: password}
+      responses:
+        "200":
+          description: It is right
+          content:
+            application/json:
+              schema: {type: object, properties: {user: {type: string, example: 'CORP\ann'}}}
+        "400": {description: "The password is empty, or the request is malformed"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {description: "It is wrong, or the account is unknown or cannot log on"}
+        "429": {description: Too many wrong passwords}
+        "503": {description: The directory did not answer}
+
+  /api/status:
+    servers: [*indexer]
+    get:
+      summary: The status of every source
+      responses:
+        "200":
+          description: The sources
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+  /api/sources/{source}:
+    servers: [*indexer]
+    parameters: &source [{name: source, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: The status of one source
+      responses: &status
+        "200":
+          description: The source's status. An order takes effect a moment later.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Source"}}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/sources/{source}/problems:
+    servers: [*indexer]
+    parameters: *source
+    get:
+      summary: Files and folders with a problem
+      parameters:
+        - {name: condition, in: query, schema: {$ref: "#/components/schemas/Condition"}}
+        - name: q
+          in: query
+          description: Text in the reason, or in the path below the source
+          schema: {type: string}
+        - {name: offset, in: query, schema: {type: integer, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, default: 100, maximum: 10000}}
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: {type: integer}
+                  offset: {type: integer}
+                  problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/sources/{source}/start:
+    servers: [*indexer]
+    parameters: *source
+    post: {summary: Start a full pass, responses: *status}
+  /api/sources/{source}/pause:
+    servers: [*indexer]
+    parameters: *source
+    post: {summary: Leave the source alone until it is resumed, responses: *status}
+  /api/sources/{source}/resume:
+    servers: [*indexer]
+    parameters: *source
+    post: {summary: End a pause, responses: *status}
+  /api/sources/{source}/reindex:
+    servers: [*indexer]
+    parameters: *source
+    post: {summary: Read every file anew, responses: *status}
+  /api/sources/{source}/confirm:
+    servers: [*indexer]
+    parameters: *source
+    post:
+      summary: Delete the missing files that are held
+      parameters:
+        - name: count
+          in: query
+          description: Delete only if this many are held
+          schema: {type: integer}
+      responses: *status
+  /api/sources/{source}/records:
+    servers: [*indexer]
+    parameters: *source
+    post:
+      summary: Add records to a pushed feed, or replace those with the same ids
+      requestBody: &records
+        description: CSV or JSON Lines with the source's columns, up to 16 MB
+        required: true
+        content:
+          text/csv: {schema: {type: string}}
+          application/x-ndjson: {schema: {type: string}}
+      responses: &accepted
+        "200":
+          description: The records are on disk, and are indexed next
+          content:
+            application/json: {schema: {type: object, properties: {accepted: {type: integer}}}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "503": {description: Solr is unreachable}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/sources/{source}/records/replace:
+    servers: [*indexer]
+    parameters: *source
+    post: {summary: Replace all records of a pushed feed, requestBody: *records, responses: *accepted}
+  /api/sources/{source}/records/delete:
+    servers: [*indexer]
+    parameters: *source
+    post: {summary: Remove the records with these ids, requestBody: *records, responses: *accepted}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: The service's key}
+    basic: {type: http, scheme: basic, description: The service's key as the password}
+  responses:
+    NoKey: {description: The key is missing or wrong}
+    Refusal:
+      description: >-
+        400 for a bad parameter or an order that does not apply now, 403 for a POST from another
+        site, 404 for an unknown source, 429 when too many calls wait
+      content:
+        application/json: {schema: {type: object, properties: {error: {type: string}}}}
+  schemas:
+    User:
+      type: object
+      required: [status, tokens, groups]
+      properties:
+        status: {type: string, enum: [AUTHORIZED, USERNOTFOUND, UNAUTHORIZED, UNREACHABLEAUTHORITY]}
+        reason: {type: string}
+        user: {type: object, properties: {token: {type: string}, name: {type: string}}}
+        tokens: {type: array, items: {type: string}}
+        groups:
+          type: array
+          items:
+            type: object
+            properties:
+              token: {type: string}
+              name: {type: string}
+              via:
+                description: The group's direct members that the user is or holds
+                type: array
+                items: {type: string}
+    Condition:
+      type: string
+      enum: [limited, restricted, waiting, failed, skipped, missing, held, orphan]
+    Counts:
+      description: A count for indexed, for pending and for each Condition
+      type: object
+      additionalProperties: {type: integer}
+    Problem:
+      type: object
+      properties:
+        path: {type: string}
+        is_folder: {type: boolean}
+        condition: {$ref: "#/components/schemas/Condition"}
+        reason: {type: string}
+    Source:
+      type: object
+      required: [name, error]
+      properties:
+        name: {type: string}
+        kind: {type: string}
+        path: {type: string}
+        paused: {type: boolean}
+        error: {type: string, nullable: true, description: Why the last pass failed}
+        files: {$ref: "#/components/schemas/Counts"}
+        folders: {$ref: "#/components/schemas/Counts"}
+        permission_age_seconds: {type: integer, nullable: true}
+        last_complete_pass:
+          type: object
+          nullable: true
+          properties:
+            started: {type: string, format: date-time}
+            ended: {type: string, format: date-time}
+        unfinished_pass:
+          type: object
+          nullable: true
+          properties:
+            started: {type: string, format: date-time}
+            examined: {type: integer}
+            expected: {type: integer}
+        progress:
+          type: object
+          nullable: true
+          properties:
+            pass: {type: string, enum: [full, sweep, changes]}
+            examined: {type: integer}
+            added: {type: integer}
+            changed: {type: integer}
+            repermitted: {type: integer}
+            deleted: {type: integer}
+            expected: {type: integer}
+            files_per_second: {type: number}
+            seconds_left: {type: integer, nullable: true}
+        rate_history:
+          type: object
+          properties:
+            step_seconds: {type: integer}
+            files_per_second: {type: array, items: {type: number}}
