@@ -1,0 +1,20 @@
+#pragma once
+
+#include "sql/database/link.h"
+
+/* Rows that wait under a key, in a temporary file. */
+struct spool;
+
+struct spool *spool_new(void);
+void spool_free(struct spool *spool);
+typedef struct spool spool;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(spool, spool_free)
+
+bool spool_add(struct spool *spool, const char *key, const json_t *row, GError **error);
+bool spool_has(struct spool *spool, const char *key);
+
+/* Gives the rows under a key, in the order in which they came. */
+bool spool_find(struct spool *spool, const char *key, struct row_sink sink, GError **error);
+
+/* Gives one row of each key. */
+bool spool_each(struct spool *spool, struct row_sink sink, GError **error);

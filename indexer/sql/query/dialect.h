@@ -1,0 +1,23 @@
+#pragma once
+
+#include <stdbool.h>
+
+/* What differs between database products. */
+struct dialect {
+	const char *driver;  /* its name in odbcinst.ini on Debian */
+	const char *package; /* that holds the driver */
+	const char *string_quotes;
+	const char *name_quotes;
+	bool backslash_escapes;
+	bool casts_typed_literals; /* DATE ? is an error, and must be CAST(? AS DATE) */
+
+	/* Whether the driver keeps a whole result in memory: always, or if it has parameters. */
+	bool buffers, buffers_with_parameters;
+
+	const char *prelude; /* run on each connection, or NULL */
+	const char *now;     /* yields the time, as a column of the database would hold it */
+	const char
+		*oldest; /* yields the start of the oldest transaction that we may see, or NULL */
+};
+
+extern const struct dialect mysql_dialect, postgresql_dialect, sqlserver_dialect, sqlite_dialect;
