@@ -6,6 +6,7 @@
 #include "setup/commands.h"
 #include "smb/server.h"
 #include "source/share.h"
+#include "sql/database/odbc.h"
 
 #include <trimgate/error.h>
 #include <trimgate/program.h>
@@ -35,6 +36,7 @@ static const struct command {
 
 static const struct child_role *const child_roles[] = {
 	&extractor_role, &local_reader_role, &share_reader_role, &server_role, NULL,
+	&extractor_role, &share_reader_role, &server_role,	 &odbc_role,   NULL,
 };
 
 static char *describe_commands(void)

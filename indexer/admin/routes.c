@@ -2,6 +2,7 @@
 
 #include "feed/push.h"
 #include "sources.h"
+#include "sql/handler.h"
 
 #include <string.h>
 
@@ -17,6 +18,7 @@ static const struct admin_route routes[] = {
 	{ "POST", "/api/sources/*/records", push_update },
 	{ "POST", "/api/sources/*/records/replace", push_replace },
 	{ "POST", "/api/sources/*/records/delete", push_delete },
+	{ NULL, "/solr/", admin_dataimport },
 };
 
 static bool path_matches(const char *pattern, const char *path, char **source_out)

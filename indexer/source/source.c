@@ -3,11 +3,13 @@
 #include "feed/feed.h"
 #include "local/local.h"
 #include "share.h"
+#include "sql/kind.h"
 
 /* The last one takes any section, so that its errors say what a source needs. */
 static const struct source_kind *const kinds[] = {
 	&feed_kind,
 	&local_kind,
+	&sql_kind,
 	&share_kind,
 };
 
