@@ -25,11 +25,13 @@ struct session {
 	GHashTable *prepared; /* SQLHSTMT by its SQL, since a nested entity repeats one */
 	GString *value;
 	GString *reply;
+	GTimeZone *zone; /* PostgreSQL's, once a column has needed it */
 };
 
 struct column {
 	enum cell_type type;
 	bool is_date;
+	bool is_instant; /* a timestamptz, which its driver gives without the offset */
 };
 
 /* The driver reads these when the statement runs. */
@@ -160,6 +162,14 @@ static struct column column_of_type(SQLSMALLINT type)
 	}
 }
 
+static bool is_timestamptz(SQLHSTMT statement, SQLUSMALLINT position)
+{
+	char type[MAX_NAME_SIZE] = "";
+
+	SQLColAttribute(statement, position, SQL_DESC_TYPE_NAME, type, sizeof(type), NULL, NULL);
+	return g_str_equal(type, "timestamptz");
+}
+
 static bool describe(SQLHSTMT statement, GPtrArray *names, GArray *columns, GError **error)
 {
 	SQLSMALLINT count = 0;
@@ -178,6 +188,7 @@ static bool describe(SQLHSTMT statement, GPtrArray *names, GArray *columns, GErr
 
 		struct column column = column_of_type(type);
 
+		column.is_instant = column.is_date && is_timestamptz(statement, i);
 		g_array_append_val(columns, column);
 		g_ptr_array_add(names, g_utf8_make_valid((char *)name, -1));
 	}
@@ -211,6 +222,33 @@ static bool read_value(SQLHSTMT statement, SQLUSMALLINT position, struct cell *c
 	return true;
 }
 
+static GTimeZone *session_read_zone(struct session *session)
+{
+	SQLHSTMT statement = NULL;
+	char name[MAX_NAME_SIZE] = "";
+
+	SQLAllocHandle(SQL_HANDLE_STMT, session->connection, &statement);
+	if (SQL_SUCCEEDED(SQLExecDirect(statement, (SQLCHAR *)"SHOW timezone", SQL_NTS)) &&
+	    SQL_SUCCEEDED(SQLFetch(statement)))
+		SQLGetData(statement, 1, SQL_C_CHAR, name, sizeof(name), NULL);
+	statement_release(statement);
+	return name[0] != '\0' ? g_time_zone_new_identifier(name) : NULL;
+}
+
+static bool session_add_offset(struct session *session, struct cell *cell, GError **error)
+{
+	session->zone = session->zone ?: session_read_zone(session);
+	if (session->zone == NULL)
+		return tg_fail(error, TG_ERROR_FAILED, "the database's time zone is not known");
+
+	g_autoptr(GDateTime) date = date_parse(cell->bytes, session->zone);
+	g_autofree char *offset = date != NULL ? g_date_time_format(date, "%:z") : NULL;
+
+	cell->bytes = g_string_append(session->value, offset ?: "")->str;
+	cell->length = session->value->len;
+	return true;
+}
+
 static bool session_read_row(struct session *session, SQLHSTMT statement, const GArray *columns,
 			     GError **error)
 {
@@ -222,6 +260,9 @@ static bool session_read_row(struct session *session, SQLHSTMT statement, const 
 			return false;
 		if (column.is_date && date_is_zero(cell.bytes))
 			cell = (struct cell){ CELL_NULL };
+		if (column.is_instant && cell.type != CELL_NULL &&
+		    !session_add_offset(session, &cell, error))
+			return false;
 		cell_append(session->reply, cell);
 	}
 	return true;
@@ -299,6 +340,7 @@ static void serve(int channel)
 	SQLDisconnect(session.connection);
 	SQLFreeHandle(SQL_HANDLE_DBC, session.connection);
 	SQLFreeHandle(SQL_HANDLE_ENV, session.environment);
+	g_clear_pointer(&session.zone, g_time_zone_unref);
 	g_string_free(session.value, TRUE);
 	g_string_free(session.reply, TRUE);
 }

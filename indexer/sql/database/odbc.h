@@ -16,5 +16,6 @@ enum {
 extern const struct child_role odbc_role;
 
 #define ODBC_REQUEST_TYPE "(say)" /* the text, and the parameters as cells */
-#define ODBC_REPLY_TYPE "(asayb)" /* the columns, whole rows as cells, and whether it is the last  \
-				   */
+#define ODBC_REPLY_TYPE                                                                            \
+	"(asayb)" /* the columns, whole rows as cells, and whether it is the last                  \
+		   */
