@@ -35,8 +35,7 @@ static const struct command {
 };
 
 static const struct child_role *const child_roles[] = {
-	&extractor_role, &local_reader_role, &share_reader_role, &server_role, NULL,
-	&extractor_role, &share_reader_role, &server_role,	 &odbc_role,   NULL,
+	&extractor_role, &local_reader_role, &share_reader_role, &server_role, &odbc_role, NULL,
 };
 
 static char *describe_commands(void)
