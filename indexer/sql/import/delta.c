@@ -40,7 +40,7 @@ static char *id_of_key(const struct delta *delta, json_t *key)
 	if (plain && mapping && mapping->template && template_could_yield(mapping->template, plain))
 		return g_steal_pointer(&plain);
 	transform_row(root, row, &(struct scope){ root->name, row, delta->job->scope }, NULL);
-	return value_text(row_id(root, row));
+	return value_text(id_in_row(root, row));
 }
 
 static bool sort_changed(json_t *row, void *data, GError **error)

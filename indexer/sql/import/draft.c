@@ -156,7 +156,7 @@ void draft_add_row(struct draft *draft, const struct entity *entity, json_t *row
 	}
 }
 
-json_t *row_id(const struct entity *root, const json_t *row)
+json_t *id_in_row(const struct entity *root, const json_t *row)
 {
 	const struct mapping *mapping = entity_mapping_to(root, "id");
 

@@ -24,7 +24,7 @@ void draft_add_row(struct draft *draft, const struct entity *entity, json_t *row
 		   struct fields *fields);
 
 /* The value in a root's row that is the record's id, or NULL if the row lacks that column. */
-json_t *row_id(const struct entity *root, const json_t *row);
+json_t *id_in_row(const struct entity *root, const json_t *row);
 
 /* The column of a root's query that the id is, or is made from. */
 const char *id_column(const struct entity *root);

@@ -192,10 +192,10 @@ static bool take_root_row(json_t *row, void *data, GError **error)
 		return false;
 	if (!add_row(reading, row, &draft, error))
 		return false;
-	if (!reading->is_checked && row_id(root, row) == NULL)
+	if (!reading->is_checked && id_in_row(root, row) == NULL)
 		return tg_fail(error, TG_ERROR_CONFIG, "no column is mapped to id");
 	reading->is_checked = true;
-	draft.id = value_text(row_id(root, row));
+	draft.id = value_text(id_in_row(root, row));
 	if (reading->ids != NULL && draft.id != NULL)
 		g_hash_table_add(reading->ids, g_strdup(draft.id));
 	return submit(reading->job, root, &draft, error);
