@@ -79,3 +79,8 @@ TEST_PACKAGES=(
 	systemd
 	tdsodbc
 )
+
+BENCH_PACKAGES=(
+	nginx-light
+	wrk
+)
