@@ -13,7 +13,8 @@ EOF
 echo "nameserver 127.0.0.1" >"$LAB_DIR/etc/resolv.conf"
 mount --bind "$LAB_DIR/etc/hosts" /etc/hosts
 [ ! -e /etc/resolv.conf ] || mount --bind "$LAB_DIR/etc/resolv.conf" /etc/resolv.conf
-for folder in /etc/samba /var/lib/samba /var/cache/samba /var/log/samba /run/samba; do
+# Java names its files in the last one by process id, and those repeat from lab to lab.
+for folder in /etc/samba /var/{lib,cache,log}/samba /run/samba /tmp/hsperfdata_root; do
 	mkdir -p $folder
 	mount -t tmpfs -o mode=755 lab $folder
 done

@@ -76,6 +76,7 @@ TEST_PACKAGES=(
 	python3-pytest-timeout
 	python3-yaml
 	shellcheck
+	sqlite3
 	systemd
 	tdsodbc
 )
