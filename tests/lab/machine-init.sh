@@ -14,6 +14,9 @@ mount -t tmpfs -o mode=755 machine run
 mount -t tmpfs -o mode=755 machine dev
 cp -a /dev/{null,zero,full,random,urandom,tty} dev/
 ln -s /proc/self/fd dev/fd
+mkdir dev/{pts,shm}
+mount -t devpts -o newinstance,ptmxmode=666 machine dev/pts
+ln -s pts/ptmx dev/ptmx
 mkdir -p "./$checkout" "./$LAB_DIR"
 # Nothing that is installed may rely on the checkout.
 mount -t tmpfs machine "./$checkout"
