@@ -15,8 +15,8 @@ mount --bind "$LAB_DIR/etc/hosts" /etc/hosts
 [ ! -e /etc/resolv.conf ] || mount --bind "$LAB_DIR/etc/resolv.conf" /etc/resolv.conf
 # Java names its files in the last one by process id, and those repeat from lab to lab.
 for folder in /etc/samba /var/{lib,cache,log}/samba /run/samba /tmp/hsperfdata_root; do
-	mkdir -p $folder
-	mount -t tmpfs -o mode=755 lab $folder
+	mkdir -p "$folder"
+	mount -t tmpfs -o mode=755 lab "$folder"
 done
 mkdir -m 1777 "$LAB_DIR/tmp"
 export KRB5_CONFIG=$LAB_DIR/etc/krb5.conf TMPDIR=$LAB_DIR/tmp
