@@ -158,3 +158,19 @@ def test_the_alerts_and_the_manual_name_metrics_that_exist(running):
 
     assert alerted and listed
     assert (alerted | listed) - set(re.findall(r"trimgate_(\w+)", pages)) == set()
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    broken = []
+    for page in [TOP / "README.md", *TOP.glob("docs/**/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+
+    assert broken == []
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
