@@ -3,22 +3,34 @@
 #include "locals.h"
 #include "queries.h"
 #include "query/local_params.h"
+#include "query/scanner.h"
+
+#include <string.h>
+
+/* Solr trims some values before it looks for local parameters, and would resolve their $refs. */
+static bool check_plain(const char *text, GError **error)
+{
+	if (strstr(text, "{!") != NULL)
+		return tg_fail(error, TG_ERROR_INVALID,
+			       "local parameters must come first, and once");
+	return name_check(text, error);
+}
 
 static char *format_labelled(struct rewrite *rewrite, const tg_form *given, GError **error)
 {
 	const char *text = tg_form_get(given, "v");
 	g_autoptr(tg_form) safe =
-		name_check(text, error) ? locals_rewrite(rewrite, given, error) : NULL;
+		check_plain(text, error) ? locals_rewrite(rewrite, given, error) : NULL;
 
 	if (safe == NULL)
 		return NULL;
-	if (safe->len == 0 && !local_params_start(text))
-		return g_strdup(text);
-	return locals_format(rewrite, NULL, safe, text);
+	return safe->len > 0 ? locals_format(rewrite, NULL, safe, text) : g_strdup(text);
 }
 
 char *facet_labelled(struct rewrite *rewrite, const char *value, GError **error)
 {
+	scan_space(&value);
+
 	g_autoptr(tg_form) given = locals_read_value(rewrite, value, error);
 
 	return given != NULL ? format_labelled(rewrite, given, error) : NULL;

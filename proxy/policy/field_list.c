@@ -7,11 +7,17 @@
 #include "query/local_params.h"
 #include "query/lucene.h"
 #include "query/scanner.h"
+#include "subquery.h"
 
 #include <string.h>
 
 #define NEST_PATH "_nest_path_"
 #define NO_FIELD "_none_"
+
+enum {
+	MAX_GLOBS = 100,
+	MAX_GLOB_LENGTH = 256,
+};
 
 static const struct schema *schema_of(const struct rewrite *rewrite)
 {
@@ -40,6 +46,14 @@ static bool wants_children(const struct rewrite *rewrite)
 		if (strstr(lists->pdata[i], "[child") != NULL)
 			return true;
 	return false;
+}
+
+/* Each is tried on every field, and may become hundreds of names. */
+static bool count_glob(struct rewrite *rewrite, const char *glob, GError **error)
+{
+	return (++rewrite->effort->globs <= MAX_GLOBS && strlen(glob) <= MAX_GLOB_LENGTH) ||
+	       tg_fail(error, TG_ERROR_TOO_LARGE, "a request takes up to %d globs of %d bytes",
+		       MAX_GLOBS, MAX_GLOB_LENGTH);
 }
 
 static bool append_glob(struct rewrite *rewrite, const char *glob, GString *out, GError **error)
@@ -118,7 +132,7 @@ static bool append_transformer(struct rewrite *rewrite, const char **at, const c
 	g_autoptr(tg_form) safe = locals_rewrite(rewrite, given, error);
 
 	if (safe == NULL ||
-	    (g_str_equal(type, "subquery") && !rewrite_subquery(rewrite, key, error)))
+	    (g_str_equal(type, "subquery") && !subquery_rewrite(rewrite, key, error)))
 		return false;
 	if (g_str_equal(type, "value") && tg_form_get(given, "v") != NULL)
 		tg_form_add(safe, "v", tg_form_get(given, "v"));
@@ -181,7 +195,7 @@ static bool append_item(struct rewrite *rewrite, const char **at, GString *out, 
 		return append_function(rewrite, at, key, out, error);
 	*at = next;
 	if (strpbrk(name, "*?") != NULL)
-		return append_glob(rewrite, name, out, error);
+		return count_glob(rewrite, name, error) && append_glob(rewrite, name, out, error);
 	g_string_append_printf(out, "%s%s%s,", key ?: "", key ? ":" : "", name);
 	return true;
 }
@@ -224,6 +238,7 @@ char *field_list_highlighted(struct rewrite *rewrite, const char *value, GError 
 		g_autofree char *glob = g_strdelimit(g_strdup(name), ".", '?');
 
 		if (!name_check(name, error) ||
+		    (strchr(name, '*') && !count_glob(rewrite, name, error)) ||
 		    (!ends_item(value) && !scan_fail(value, "a field's name", error)))
 			return NULL;
 		if (strchr(name, '*') && schema->token_traits & FIELD_STORED &&

@@ -120,9 +120,19 @@ static char *take_reference(struct call *call, char kind, GError **error)
 	return safe != NULL ? rewrite_bind(call->rewrite, safe) : NULL;
 }
 
+/* Left to itself, childfield(f) reads q as a block join, even if q passed as a person's text. */
+static bool take_main_query(struct call *call, GError **error)
+{
+	const char *reference = "$q";
+
+	g_string_append_c(call->out, ',');
+	return take_argument(&(struct call){ call->rewrite, &reference, call->out }, 'q', error);
+}
+
 static bool take_arguments(struct call *call, const char *name, GError **error)
 {
 	const struct function *function = function_find(name, error);
+	size_t count = 0;
 
 	if (function == NULL)
 		return false;
@@ -130,14 +140,16 @@ static bool take_arguments(struct call *call, const char *name, GError **error)
 		return tg_fail(error, TG_ERROR_TOO_LARGE, "functions are nested more than %d deep",
 			       MAX_CALL_DEPTH);
 	g_string_append_c(call->out, '(');
-	for (size_t i = 0; !scan_char(call->at, ')'); i++) {
-		if (i > 0 && !scan_char(call->at, ','))
+	for (; !scan_char(call->at, ')'); count++) {
+		if (count > 0 && !scan_char(call->at, ','))
 			return scan_fail(*call->at, "a comma or \")\"", error);
-		g_string_append(call->out, i > 0 ? "," : "");
-		if (!take_argument(call, function->leading[MIN(i, strlen(function->leading))],
+		g_string_append(call->out, count > 0 ? "," : "");
+		if (!take_argument(call, function->leading[MIN(count, strlen(function->leading))],
 				   error))
 			return false;
 	}
+	if (count == 1 && g_str_equal(name, "childfield") && !take_main_query(call, error))
+		return false;
 	g_string_append_c(call->out, ')');
 	call->depth--;
 	return true;

@@ -26,65 +26,87 @@ static char *seed_id(struct rewrite *rewrite, const char *id, G_GNUC_UNUSED GErr
 }
 
 /* With neither text nor filters, a block join starts from the parents, which are trimmed. */
-static void finish_block_join(struct rewrite *rewrite, struct query *query)
+static bool finish_block_join(struct rewrite *rewrite, struct query *query,
+			      G_GNUC_UNUSED GError **error)
 {
 	if (query->text[0] != '\0' || tg_form_get(query->locals, "filters") != NULL)
 		tg_form_add(query->locals, "filters", rewrite_visible(rewrite));
+	return true;
 }
 
-static void finish_graph(struct rewrite *rewrite, struct query *query)
+static bool finish_graph(struct rewrite *rewrite, struct query *query, G_GNUC_UNUSED GError **error)
 {
 	if (tg_form_get(query->locals, "traversalFilter") == NULL)
 		tg_form_add(query->locals, "traversalFilter", rewrite_visible(rewrite));
+	return true;
 }
 
-static bool has_any_tag(const char *tags, const tg_form *locals, const char *name)
+/* Returns the set of tags in all parameters of this name. */
+static GHashTable *tags_of(const tg_form *locals, const char *name)
 {
-	g_auto(GStrv) held = g_strsplit(tags ?: "", ",", -1);
+	GHashTable *tags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (size_t i = 0; i < locals->len; i++) {
 		if (!g_str_equal(tg_form_param(locals, i)->name, name))
 			continue;
 
-		g_auto(GStrv) wanted = g_strsplit(tg_form_param(locals, i)->value, ",", -1);
+		g_autofree char **list = g_strsplit(tg_form_param(locals, i)->value, ",", -1);
 
-		for (size_t j = 0; wanted[j] != NULL; j++)
-			if (g_strv_contains((const char *const *)held, wanted[j]))
-				return true;
+		for (size_t j = 0; list[j] != NULL; j++)
+			g_hash_table_add(tags, list[j]);
 	}
+	return tags;
+}
+
+static bool has_any_tag(const tg_form *locals, GHashTable *wanted)
+{
+	g_auto(GStrv) held = g_strsplit(tg_form_get(locals, "tag") ?: "", ",", -1);
+
+	for (size_t i = 0; held[i] != NULL; i++)
+		if (g_hash_table_contains(wanted, held[i]))
+			return true;
 	return false;
 }
 
-/* Solr takes includeTags or preFilter, never both. A faulty fq is reported on its own turn. */
-static void include_tagged_filters(struct rewrite *rewrite, tg_form *locals)
+/* Solr takes includeTags or preFilter, never both. */
+static bool include_tagged_filters(struct rewrite *rewrite, tg_form *locals, GError **error)
 {
 	g_autoptr(GPtrArray) filters = rewrite_resolve(rewrite, "fq");
+	g_autoptr(GHashTable) included = tags_of(locals, "includeTags");
+	g_autoptr(GHashTable) excluded = tags_of(locals, "excludeTags");
 
 	for (size_t i = 0; i < filters->len; i++) {
-		g_autoptr(tg_form) given = locals_read_value(rewrite, filters->pdata[i], NULL);
-		const char *tags = given != NULL ? tg_form_get(given, "tag") : NULL;
+		const char *text = filters->pdata[i];
+		g_autoptr(tg_form) given = rewrite_spend(rewrite, text, error)
+						   ? locals_read_value(rewrite, text, error)
+						   : NULL;
 
-		if (!has_any_tag(tags, locals, "includeTags") ||
-		    has_any_tag(tags, locals, "excludeTags"))
+		if (given == NULL)
+			return false;
+		if (!has_any_tag(given, included) || has_any_tag(given, excluded))
 			continue;
 
-		g_autofree char *filter = query_rewrite(rewrite, filters->pdata[i], NULL);
+		g_autofree char *filter = query_rewrite(rewrite, text, error);
 
-		if (filter != NULL)
-			tg_form_add(locals, "preFilter", filter);
+		if (filter == NULL)
+			return false;
+		tg_form_add(locals, "preFilter", filter);
 	}
 	tg_form_remove(locals, "includeTags");
 	tg_form_remove(locals, "excludeTags");
+	return true;
 }
 
 /* Filtering afterwards would let hidden neighbours crowd out the visible ones. */
-static void finish_vector(struct rewrite *rewrite, struct query *query)
+static bool finish_vector(struct rewrite *rewrite, struct query *query, GError **error)
 {
-	if (query->sees_filters && tg_form_get(query->locals, "includeTags") != NULL)
-		include_tagged_filters(rewrite, query->locals);
-	else if (query->sees_filters && tg_form_get(query->locals, "preFilter") == NULL)
-		return;
-	tg_form_add(query->locals, "preFilter", rewrite_visible(rewrite));
+	bool picks_filters = query->sees_filters && tg_form_get(query->locals, "includeTags");
+
+	if (picks_filters && !include_tagged_filters(rewrite, query->locals, error))
+		return false;
+	if (picks_filters || !query->sees_filters || tg_form_get(query->locals, "preFilter"))
+		tg_form_add(query->locals, "preFilter", rewrite_visible(rewrite));
+	return true;
 }
 
 static const struct parser parsers[] = {

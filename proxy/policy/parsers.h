@@ -14,7 +14,7 @@ struct parser {
 	const char *names; /* joined by spaces */
 	rewrite_fn rewrite_text;
 	/* Optional: adds the filter where the parser would miss it. */
-	void (*finish)(struct rewrite *rewrite, struct query *query);
+	bool (*finish)(struct rewrite *rewrite, struct query *query, GError **error);
 	bool may_be_default; /* as defType, with no local parameters */
 	bool nests;	     /* its text is a query, whose parser a local defType names */
 };

@@ -2,14 +2,9 @@
 
 #include "field_list.h"
 #include "query/json_request.h"
-#include "query/local_params.h"
 #include "rules.h"
 
 #include <string.h>
-
-enum {
-	MAX_SUBQUERY_DEPTH = 3
-};
 
 struct policy *policy_new(const struct search_settings *settings)
 {
@@ -34,7 +29,11 @@ bool policy_knows(const struct policy *policy, const char *name)
 bool policy_prepare(const struct handler *handler, tg_form *params, GError **error)
 {
 	handler_add_defaults(handler, params);
-	return json_request_flatten(params, error);
+	if (!json_request_flatten(params, error))
+		return false;
+	/* An empty JSON value removes a parameter, and Solr would use its default unchecked. */
+	handler_add_defaults(handler, params);
+	return true;
 }
 
 static bool take_param(struct rewrite *rewrite, const char *name, const char *value, GError **error)
@@ -98,8 +97,7 @@ static bool check_invariants(const struct rewrite *rewrite, GError **error)
 	return true;
 }
 
-/* Fills rewrite->forced and rewrite->out with all but the filter's own parameters. */
-static bool rewrite_request(struct rewrite *rewrite, GError **error)
+bool rewrite_request(struct rewrite *rewrite, GError **error)
 {
 	const struct handler *handler = rewrite->target->handler;
 	const struct filter *filter = rewrite->target->filter;
@@ -116,81 +114,6 @@ static bool rewrite_request(struct rewrite *rewrite, GError **error)
 	if (rewrite->needs_filter && filter != NULL)
 		tg_form_add(rewrite->forced, VISIBLE_PARAM, filter->query);
 	return check_invariants(rewrite, error);
-}
-
-/* Solr expands macros in a subquery, whatever it is told. */
-static bool add_prefixed(tg_form *out, const char *prefix, const tg_form *params, GError **error)
-{
-	for (size_t i = 0; i < params->len; i++) {
-		const struct tg_param *param = tg_form_param(params, i);
-		g_autofree char *name = g_strconcat(prefix, param->name, NULL);
-
-		if (strstr(param->value, "${") != NULL)
-			return tg_fail(error, TG_ERROR_INVALID, "a subquery cannot hold \"${\"");
-		tg_form_add(out, name, param->value);
-	}
-	return true;
-}
-
-static tg_form *params_below(const tg_form *params, const char *prefix)
-{
-	tg_form *below = tg_form_new();
-
-	for (size_t i = 0; i < params->len; i++)
-		if (g_str_has_prefix(tg_form_param(params, i)->name, prefix))
-			tg_form_add(below, tg_form_param(params, i)->name + strlen(prefix),
-				    tg_form_param(params, i)->value);
-	return below;
-}
-
-/* The key must not turn a subquery's parameters into the request's own, as "hl" would. */
-static bool check_subquery_key(const struct rewrite *rewrite, const char *key, GError **error)
-{
-	if (key == NULL || !local_params_accept_name(key) || strchr(key, '.') != NULL ||
-	    names_include("f json trimgate expand group facet stats hl mlt tv terms shards shard "
-			  "stream distrib debug csv spellcheck suggest q",
-			  key))
-		return tg_fail(error, TG_ERROR_INVALID, "give [subquery] a plain name of its own");
-	return rewrite->subqueries < MAX_SUBQUERY_DEPTH ||
-	       tg_fail(error, TG_ERROR_TOO_LARGE, "subqueries are nested more than %d deep",
-		       MAX_SUBQUERY_DEPTH);
-}
-
-bool rewrite_subquery(struct rewrite *rewrite, const char *key, GError **error)
-{
-	struct target target = *rewrite->target;
-
-	rewrite->altered = true;
-	if (!check_subquery_key(rewrite, key, error))
-		return false;
-	/* The handlers are still being checked. */
-	if (target.filter == NULL)
-		return true;
-	if ((target.handler = profile_handler(target.profile, "select", error)) == NULL)
-		return false;
-
-	g_autofree char *prefix = g_strconcat(key, ".", NULL);
-	g_autoptr(tg_form) params = params_below(rewrite->params, prefix);
-	g_autoptr(tg_form) forced = tg_form_new();
-	g_autoptr(tg_form) out = tg_form_new();
-	struct rewrite inner = { rewrite->policy,
-				 &target,
-				 params,
-				 forced,
-				 out,
-				 rewrite->seeds,
-				 rewrite->effort,
-				 .subqueries = rewrite->subqueries + 1 };
-	const GString *filter = target.filter->encoded;
-
-	for (size_t i = 0; i < params->len; i++)
-		if (!rewrite_spend(rewrite, tg_form_param(params, i)->value, error))
-			return false;
-	return rewrite_spend(rewrite, filter->str, error) &&
-	       tg_form_decode(forced, filter->str, filter->len, error) &&
-	       policy_prepare(target.handler, params, error) && rewrite_request(&inner, error) &&
-	       add_prefixed(rewrite->forced, prefix, forced, error) &&
-	       add_prefixed(rewrite->out, prefix, out, error);
 }
 
 GBytes *policy_apply(const struct policy *policy, const struct target *target,

@@ -57,8 +57,8 @@ char *query_from_locals(struct rewrite *rewrite, const tg_form *locals, const ch
 
 	if (text == NULL || !add_row_value(&query, parser, tg_form_get(locals, "$v"), error))
 		return NULL;
-	if (parser->finish != NULL)
-		parser->finish(rewrite, &query);
+	if (parser->finish != NULL && !parser->finish(rewrite, &query, error))
+		return NULL;
 	return locals_format(rewrite, type, safe, text);
 }
 
@@ -102,13 +102,29 @@ char *query_function(struct rewrite *rewrite, const char *value, GError **error)
 	return rewrite_as(rewrite, value, "func", false, error);
 }
 
-static bool is_negative(const char *safe)
+static bool only_excludes(const tg_form *clauses)
 {
-	g_autoptr(tg_form) locals =
-		local_params_start(safe) ? local_params_parse(&safe, NULL) : NULL;
+	return tg_form_get(clauses, "must_not") != NULL && tg_form_get(clauses, "must") == NULL &&
+	       tg_form_get(clauses, "should") == NULL && tg_form_get(clauses, "filter") == NULL;
+}
 
-	return (locals == NULL || g_strcmp0(tg_form_get(locals, "type"), "lucene") == 0) &&
-	       lucene_is_negative(safe);
+/* As a clause of another query, exclusions alone would match nothing. */
+static char *as_clause(const char *safe)
+{
+	const char *text = safe;
+	g_autoptr(tg_form) locals =
+		local_params_start(text) ? local_params_parse(&text, NULL) : NULL;
+	const char *type = locals != NULL ? tg_form_get(locals, "type") : "lucene";
+	g_autofree char *head = g_strndup(safe, text - safe);
+
+	if (g_str_equal(type, "bool") && only_excludes(locals))
+		return g_strconcat("{!bool filter=*:*", safe + strlen("{!bool"), NULL);
+
+	g_autofree char *body = g_str_equal(type, "query")    ? as_clause(text)
+				: g_str_equal(type, "lucene") ? lucene_complete_negative(text)
+							      : NULL;
+
+	return g_strconcat(head, body ?: text, NULL);
 }
 
 char *query_trim(struct rewrite *rewrite, const char *safe)
@@ -116,8 +132,7 @@ char *query_trim(struct rewrite *rewrite, const char *safe)
 	if (safe[strspn(safe, " ")] == '\0')
 		return g_strdup(rewrite_visible(rewrite));
 
-	/* As a clause of another query, exclusions alone would match nothing. */
-	g_autofree char *whole = g_strconcat(safe, is_negative(safe) ? " *:*" : NULL, NULL);
+	g_autofree char *whole = as_clause(safe);
 	g_autofree char *reference = rewrite_bind(rewrite, whole);
 
 	return g_strdup_printf("{!bool must=%s filter='%s'}", reference, rewrite_visible(rewrite));

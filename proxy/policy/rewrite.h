@@ -15,7 +15,7 @@ struct policy {
 
 /* What a request has used of its limits, with its subqueries. */
 struct effort {
-	unsigned depth, pieces;
+	unsigned depth, pieces, globs;
 	size_t bytes;
 };
 
@@ -66,8 +66,8 @@ const char *rewrite_visible(struct rewrite *rewrite);
 bool name_is_reserved(const char *name);
 bool name_check(const char *name, GError **error);
 
-/* Rewrites the parameters KEY.* of a [subquery] as a request of their own. */
-bool rewrite_subquery(struct rewrite *rewrite, const char *key, GError **error);
+/* Fills forced and out with all but the filter's own parameters. */
+bool rewrite_request(struct rewrite *rewrite, GError **error);
 
 /* Whether a table's names, which are joined by spaces, include this one. */
 bool names_include(const char *names, const char *name);

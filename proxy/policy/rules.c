@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-	MAX_PARAM_NAME = 256
+	MAX_NAME_LENGTH = 256,
+	MAX_NAME_PARTS = 16,
 };
 
 static const struct rule param_rules[] = {
@@ -85,9 +86,9 @@ static const struct rule local_rules[] = {
 	  "scalingFactor maxEdits prefixLength maxExpansions transpositions "
 	  "sum count missing sumOfSquares mean stddev percentiles distinctValues countDistinct "
 	  "cardinality calcdistinct tdigestCompression hllPreHashed hllLog2m hllRegwidth "
-	  "limit t w" },
+	  "sep maxBasicQueries limit t w" },
 	{ value_count, "topK reRankDocs" },
-	{ value_fields, "f field from to" },
+	{ value_fields, "f field from to analyzer_field" },
 	{ value_join_method, "method" },
 	{ function_rewrite, "min max" },
 	{ query_function, "b" },
@@ -170,10 +171,30 @@ static rewrite_fn find_per_field(GHashTable *index, const char *name)
 	return found;
 }
 
+/* Each dot is another reading to look up. */
+static bool is_overlong(const char *name)
+{
+	size_t parts = 1;
+
+	for (const char *dot = name; (dot = strchr(dot, '.')) != NULL; dot++)
+		parts++;
+	return parts > MAX_NAME_PARTS || strlen(name) > MAX_NAME_LENGTH;
+}
+
+static char *refuse_overlong(G_GNUC_UNUSED struct rewrite *rewrite, G_GNUC_UNUSED const char *value,
+			     GError **error)
+{
+	tg_fail(error, TG_ERROR_TOO_LARGE, "a name takes up to %d bytes in %d parts",
+		MAX_NAME_LENGTH, MAX_NAME_PARTS);
+	return NULL;
+}
+
 static rewrite_fn rules_find(const struct rules *rules, const char *name)
 {
-	if (strlen(name) > MAX_PARAM_NAME || g_str_has_prefix(name, FILTER_PARAM_PREFIX))
+	if (g_str_has_prefix(name, FILTER_PARAM_PREFIX))
 		return NULL;
+	if (is_overlong(name))
+		return refuse_overlong;
 	if (strstr(name, "${") != NULL)
 		return value_refuse;
 
@@ -194,7 +215,7 @@ rewrite_fn rules_for_param(const struct rules *rules, const char *name, enum han
 
 rewrite_fn rules_for_local_param(const struct rules *rules, const char *name)
 {
-	if (strlen(name) > MAX_PARAM_NAME)
-		return value_refuse;
+	if (is_overlong(name))
+		return refuse_overlong;
 	return index_find(rules->locals, name) ?: rules_find(rules, name);
 }

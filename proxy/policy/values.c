@@ -17,12 +17,6 @@ char *value_refuse(G_GNUC_UNUSED struct rewrite *rewrite, G_GNUC_UNUSED const ch
 	return NULL;
 }
 
-bool value_is_on(const char *value)
-{
-	return value != NULL && (g_str_has_prefix(value, "true") || g_str_has_prefix(value, "on") ||
-				 g_str_has_prefix(value, "yes"));
-}
-
 char *value_only_off(struct rewrite *rewrite, const char *value, GError **error)
 {
 	if (g_str_equal(value, "false") || g_str_equal(value, "off") || g_str_equal(value, "no"))

@@ -25,6 +25,3 @@ char *value_fields(struct rewrite *rewrite, const char *value, GError **error);
 /* edismax's uf. */
 char *value_user_fields(struct rewrite *rewrite, const char *value, GError **error);
 char *value_join_method(struct rewrite *rewrite, const char *value, GError **error);
-
-/* Reads a switch as Solr does. NULL is off. */
-bool value_is_on(const char *value);

@@ -69,29 +69,34 @@ static bool add_values(tg_form *params, const char *name, json_t *value, bool is
 
 bool json_request_add_params(tg_form *params, json_t *object, GError **error)
 {
+	g_autoptr(json_t) missing = json_copy(object);
 	const char *name;
 	json_t *value;
 
-	json_object_foreach (object, name, value)
-		if (!json_is_null(value) && tg_form_get(params, name) == NULL &&
-		    !add_values(params, name, value, false, error))
+	for (size_t i = 0; missing != NULL && i < params->len; i++)
+		json_object_del(missing, tg_form_param(params, i)->name);
+	json_object_foreach (missing, name, value)
+		if (!json_is_null(value) && !add_values(params, name, value, false, error))
 			return false;
 	return true;
 }
 
 bool json_request_lift_params(tg_form *params, GError **error)
 {
-	for (size_t i = 0, count = params->len; i < count; i++) {
+	g_autoptr(json_t) lifted = NULL;
+
+	for (size_t i = 0; i < params->len; i++) {
 		if (!g_str_equal(tg_form_param(params, i)->name, "json"))
 			continue;
 
 		g_autoptr(json_t) part = loose_json_parse(tg_form_param(params, i)->value, error);
 
-		if (part == NULL ||
-		    !json_request_add_params(params, json_object_get(part, "params"), error))
+		if (part == NULL)
 			return false;
+		lifted = lifted ?: json_object();
+		json_object_update_missing(lifted, json_object_get(part, "params"));
 	}
-	return true;
+	return json_request_add_params(params, lifted, error);
 }
 
 static const char *reference_of(json_t *query)
@@ -215,11 +220,25 @@ static bool add_queries(tg_form *params, json_t *queries, GError **error)
 	return true;
 }
 
+/* Before any is added, since holders are numbered by their place among the parameters. */
+static void remove_replaced(tg_form *params, json_t *request)
+{
+	json_t *query = json_object_get(request, "query");
+
+	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+		if (!keys[i].repeats && json_object_get(request, keys[i].name) != NULL)
+			tg_form_remove(params, keys[i].param);
+	if (query != NULL && !json_is_string(query)) {
+		tg_form_remove(params, "defType");
+		tg_form_add(params, "defType", "lucene");
+	}
+}
+
 static bool flatten_member(tg_form *params, const char *name, json_t *value, GError **error)
 {
 	const struct key *key = key_find(name);
 
-	if (g_str_equal(name, "params"))
+	if (g_str_equal(name, "params") || (g_str_equal(name, "facet") && json_is_null(value)))
 		return true;
 	if (g_str_equal(name, "queries"))
 		return add_queries(params, value, error);
@@ -230,12 +249,6 @@ static bool flatten_member(tg_form *params, const char *name, json_t *value, GEr
 	}
 	if (key == NULL)
 		return tg_fail(error, TG_ERROR_INVALID, "a JSON request has no key %s", name);
-	if (!key->repeats)
-		tg_form_remove(params, key->param);
-	if (g_str_equal(name, "query") && !json_is_string(value)) {
-		tg_form_remove(params, "defType");
-		tg_form_add(params, "defType", "lucene");
-	}
 	return add_values(params, key->param, value, key->is_query, error);
 }
 
@@ -255,6 +268,7 @@ bool json_request_flatten(tg_form *params, GError **error)
 			return false;
 		g_array_remove_index(params, i);
 	}
+	remove_replaced(params, request);
 	json_object_foreach (request, name, value)
 		if (!flatten_member(params, name, value, error))
 			return false;

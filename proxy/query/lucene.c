@@ -187,7 +187,7 @@ char *lucene_value(const struct lucene_token *token)
 	return scan_unescape(text->str, text->len - (token->kind == LUCENE_FIELD));
 }
 
-bool lucene_is_negative(const char *text)
+static bool is_negative(const char *text)
 {
 	static const char *const negations[] = { "-", "!", "NOT", NULL };
 	static const char *const connectives[] = { "AND", "OR", "&&", "||", NULL };
@@ -200,6 +200,8 @@ bool lucene_is_negative(const char *text)
 		if (open > 0 || token.kind == LUCENE_FIELD ||
 		    g_strv_contains(connectives, spelling->str))
 			continue;
+		if (token.kind == LUCENE_CLOSE)
+			return false;
 		if (token.kind == LUCENE_SPACE) {
 			negated = negated && !in_clause;
 			in_clause = false;
@@ -212,6 +214,18 @@ bool lucene_is_negative(const char *text)
 		}
 	}
 	return any;
+}
+
+char *lucene_complete_negative(const char *text)
+{
+	size_t length = strlen(text), wrapped = 0;
+
+	while (text[wrapped] == '(' && text[length - 1 - wrapped] == ')')
+		wrapped++;
+
+	g_autofree char *inner = g_strndup(text + wrapped, length - 2 * wrapped);
+
+	return is_negative(inner) ? g_strconcat(inner, " *:*", NULL) : NULL;
 }
 
 void lucene_escape(GString *out, const char *text)

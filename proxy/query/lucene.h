@@ -26,8 +26,8 @@ bool lucene_next(const char **at, struct lucene_token *token, GError **error);
 /* Returns a field's name or a term's text, without colon, quotes and escapes. */
 char *lucene_value(const struct lucene_token *token);
 
-/* Whether a query has clauses, and excludes each of them. */
-bool lucene_is_negative(const char *text);
+/* For a query that excludes each of its clauses, returns one for all the rest. Otherwise NULL. */
+char *lucene_complete_negative(const char *text);
 
 /* Appends text so that all of it is one term. */
 void lucene_escape(GString *out, const char *text);

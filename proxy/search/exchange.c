@@ -1,8 +1,9 @@
 #include "exchange.h"
 
 #include "answer/tree.h"
-#include "policy/values.h"
 #include "refusal.h"
+
+#include <trimgate/error.h>
 
 void exchange_free(struct exchange *exchange)
 {
@@ -66,6 +67,14 @@ void exchange_ask(struct exchange *exchange, const struct handler *handler, tg_f
 	fetch_start(tg_request_transfers(exchange->request), &call, done, data);
 }
 
+bool exchange_is_on(const struct exchange *exchange, const char *name)
+{
+	const char *value = tg_form_get(exchange->params, name) ?: "";
+
+	return g_str_has_prefix(value, "true") || g_str_has_prefix(value, "on") ||
+	       g_str_has_prefix(value, "yes");
+}
+
 unsigned exchange_number(const struct exchange *exchange, const char *name, unsigned fallback,
 			 unsigned most)
 {
@@ -87,7 +96,7 @@ void exchange_reply(struct exchange *exchange)
 	GString *body = g_string_new(format->empty);
 	g_autoptr(json_t) members = json_object();
 
-	if (!value_is_on(tg_form_get(exchange->params, "omitHeader")))
+	if (!exchange_is_on(exchange, "omitHeader"))
 		json_object_set_new(members, "responseHeader",
 				    json_pack("{si si}", "status", 0, "QTime", 0));
 	json_object_update(members, exchange->additions);

@@ -38,6 +38,9 @@ void exchange_ask(struct exchange *exchange, const struct handler *handler, tg_f
 /* Returns the handler for searches of the proxy's own. */
 const struct handler *exchange_searcher(const struct exchange *exchange);
 
+/* Reads a switch as Solr does. A missing one is off. */
+bool exchange_is_on(const struct exchange *exchange, const char *name);
+
 /* Returns a parameter as a number from 0 to most. */
 unsigned exchange_number(const struct exchange *exchange, const char *name, unsigned fallback,
 			 unsigned most);

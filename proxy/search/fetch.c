@@ -42,7 +42,10 @@ void fetch_explain(unsigned status, const GString *body, GError **error)
 	g_autoptr(json_t) answer = json_loadb(body->str, body->len, 0, NULL);
 	const char *message = message_of(answer);
 
-	if (status == 400) {
+	if (message != NULL && strstr(message, FILTER_REPLACED) != NULL) {
+		tg_fail(error, TG_ERROR_UNAVAILABLE,
+			"the handler has gained an invariant fq; move it to appends");
+	} else if (status == 400) {
 		tg_fail(error, TG_ERROR_INVALID, "%s",
 			(message ? without_filter(message) : NULL) ?: "Solr rejected the request");
 	} else if (status == 500 && strstr(body->str, "SolrServerException") == NULL) {

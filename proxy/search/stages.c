@@ -1,24 +1,20 @@
 #include "stages.h"
 
 #include "answer/tree.h"
-#include "policy/values.h"
 #include "relay.h"
 #include "seeds.h"
 #include "suggest/complete.h"
 #include "suggest/spell.h"
 
-static bool is_on(const struct exchange *exchange, const char *name)
-{
-	return value_is_on(tg_form_get(exchange->params, name));
-}
+#include <trimgate/error.h>
 
 /* CSV has no place for suggestions, in Solr's answers either. */
 static bool check_format(const struct exchange *exchange, GError **error)
 {
 	if (tree_format_for(exchange->params) != NULL ||
 	    g_str_equal(tg_form_get(exchange->params, "wt"), "csv") ||
-	    !(exchange->only_suggests || is_on(exchange, "suggest") ||
-	      is_on(exchange, "spellcheck")))
+	    !(exchange->only_suggests || exchange_is_on(exchange, "suggest") ||
+	      exchange_is_on(exchange, "spellcheck")))
 		return true;
 	return tg_fail(error, TG_ERROR_INVALID, "suggestions need wt=json, xml or javabin");
 }
@@ -53,7 +49,7 @@ bool stages_prepare(struct exchange *exchange, const char *path, GError **error)
 
 static void stage_spell(struct exchange *exchange)
 {
-	if (exchange->handler->kind == HANDLER_SEARCH && is_on(exchange, "spellcheck"))
+	if (exchange->handler->kind == HANDLER_SEARCH && exchange_is_on(exchange, "spellcheck"))
 		spell_start(exchange, relay_start);
 	else
 		relay_start(exchange);
@@ -63,7 +59,7 @@ static void stage_suggest(struct exchange *exchange)
 {
 	if (exchange->only_suggests)
 		complete_start(exchange, exchange_reply);
-	else if (exchange->handler->kind == HANDLER_SEARCH && is_on(exchange, "suggest"))
+	else if (exchange->handler->kind == HANDLER_SEARCH && exchange_is_on(exchange, "suggest"))
 		complete_start(exchange, stage_spell);
 	else
 		stage_spell(exchange);

@@ -3,7 +3,6 @@
 #include "answer/tree.h"
 #include "collation.h"
 #include "distance.h"
-#include "policy/values.h"
 #include "query/local_params.h"
 
 #include <string.h>
@@ -36,11 +35,6 @@ struct spelling {
 
 static void try_collation(struct spelling *spelling);
 
-static bool is_on(const struct spelling *spelling, const char *name)
-{
-	return value_is_on(tg_form_get(spelling->exchange->params, name));
-}
-
 static unsigned number(const struct spelling *spelling, const char *name, unsigned fallback,
 		       unsigned most)
 {
@@ -56,10 +50,10 @@ static void spelling_end(struct spelling *spelling, const GError *error)
 {
 	g_autoptr(json_t) section = json_pack("{sO}", "suggestions", spelling->suggestions);
 
-	if (is_on(spelling, "spellcheck.extendedResults"))
+	if (exchange_is_on(spelling->exchange, "spellcheck.extendedResults"))
 		json_object_set_new(section, "correctlySpelled",
 				    json_boolean(has_enough_hits(spelling)));
-	if (is_on(spelling, "spellcheck.collate"))
+	if (exchange_is_on(spelling->exchange, "spellcheck.collate"))
 		json_object_set(section, "collations", spelling->collations);
 	if (error != NULL) {
 		exchange_refuse(spelling->exchange, error);
@@ -118,10 +112,11 @@ static void add_collation(struct spelling *spelling, gint64 hits)
 		collation_describe(spelling->typed, spelling->misspellings, choice, hits);
 
 	spelling->collated++;
-	tree_list_add(spelling->collations, "collation",
-		      json_incref(is_on(spelling, "spellcheck.collateExtendedResults")
-					  ? described
-					  : json_object_get(described, "collationQuery")));
+	tree_list_add(
+		spelling->collations, "collation",
+		json_incref(exchange_is_on(spelling->exchange, "spellcheck.collateExtendedResults")
+				    ? described
+				    : json_object_get(described, "collationQuery")));
 }
 
 static void take_collation(json_t *answer, const GError *error, void *data)
@@ -166,7 +161,7 @@ static int offset_of(const char *text, size_t bytes)
 static json_t *describe(const struct spelling *spelling, const struct misspelling *misspelling,
 			gint64 documents)
 {
-	bool extended = is_on(spelling, "spellcheck.extendedResults");
+	bool extended = exchange_is_on(spelling->exchange, "spellcheck.extendedResults");
 	json_t *list = json_array();
 
 	for (size_t i = 0; i < misspelling->candidates->len; i++) {
@@ -187,7 +182,7 @@ static GArray *candidates_for(const struct spelling *spelling, size_t index, gin
 {
 	const struct word *word = &g_array_index(spelling->words, struct word, index);
 	GArray *found = words_found(spelling->similar, spelling->fields, index);
-	bool only_commoner = is_on(spelling, "spellcheck.onlyMorePopular");
+	bool only_commoner = exchange_is_on(spelling->exchange, "spellcheck.onlyMorePopular");
 	unsigned count = MAX(number(spelling, "spellcheck.count", 1, MAX_COUNT), 1);
 
 	for (size_t i = found->len; i-- > 0;) {
@@ -226,7 +221,7 @@ static void take_similar(json_t *answer, const GError *error, void *data)
 	spelling->choices = collation_choices(
 		spelling->misspellings,
 		MAX(number(spelling, "spellcheck.maxCollationTries", 0, MAX_TRIES), 1));
-	if (error == NULL && is_on(spelling, "spellcheck.collate"))
+	if (error == NULL && exchange_is_on(spelling->exchange, "spellcheck.collate"))
 		try_collation(spelling);
 	else
 		spelling_end(spelling, error);
@@ -314,7 +309,7 @@ void spell_start(struct exchange *exchange, exchange_fn next)
 	spelling->fields =
 		words_fields(exchange, name,
 			     profile_dictionary(exchange->profile, "spellchecker", name), &error);
-	if (error == NULL && (is_on(spelling, "spellcheck.extendedResults") ||
+	if (error == NULL && (exchange_is_on(spelling->exchange, "spellcheck.extendedResults") ||
 			      tg_form_get(params, "spellcheck.maxResultsForSuggest") != NULL))
 		count_hits(spelling, NULL, take_hits);
 	else

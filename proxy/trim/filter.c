@@ -29,6 +29,17 @@
 /* The client's q.op must not change what these mean. */
 #define LUCENE "{!lucene q.op=OR df=allow_token_document}"
 
+/*
+ * A handler may gain an invariant fq at any moment, which replaces every fq. Solr adds json.filter
+ * after that, and this one asks for a parser that does not exist unless the first fq is blank.
+ */
+static void append_guard(GString *form)
+{
+	tg_form_append(form, "fq", "");
+	tg_form_append(form, "json.filter",
+		       "\"{!switch case=*:* default='{!" FILTER_REPLACED "}' v=$fq}\"");
+}
+
 /* Tokens and commas need no escaping. */
 static void append_tokens(GString *form, const char *name, const struct dictionary *rules,
 			  const struct tg_holdings *user)
@@ -77,6 +88,7 @@ struct filter *filter_new(const struct filter_source *source, const struct tg_ho
 	bool is_classic = !source->has_compiled_fields || source->has_classic_documents;
 
 	filter->query = query_for(source);
+	append_guard(form);
 	if (is_classic) {
 		tg_form_append(form, "fq", filter->query);
 	} else {

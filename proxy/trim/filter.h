@@ -5,6 +5,9 @@
 /* Every parameter that a filter refers to starts with this, so no client may send one that does. */
 #define FILTER_PARAM_PREFIX "trimgate."
 
+/* Solr's error names this when a handler's invariant has taken the filter's place. */
+#define FILTER_REPLACED FILTER_PARAM_PREFIX "replaced"
+
 /* What a collection holds, as far as it shapes the filter. */
 struct filter_source {
 	struct dictionary *file_rules, *share_rules;

@@ -94,6 +94,8 @@ def test_a_form_post_with_the_manifoldcf_parameter(served):
         {"json.facet": "{a:{terms:{field:id,domain:{join:{from:id,to:id},blockParent:a}}}}"},
         {"fl": "x:docfreq(content,secretword)"},
         {"facet": "true", "facet.field": "allow_token_document"},
+        {"facet.interval.set": "{!v=' {!key=$trimgate.file}[0,9]'}"},
+        {"facet.interval.set": "\x01{!key=$trimgate.file}[0,9]"},
         {"AuthenticatedUserName": "svc"},
         {"username": None},
     ],
@@ -113,6 +115,9 @@ def test_what_could_get_around_the_filter_is_refused(served, parameters):
         {"fq": "(" * 101 + "a" + ")" * 101},
         {"sort": "abs(" * 33 + "size" + ")" * 33 + " asc"},
         {"json": "[" * 100},
+        {"fl": "*," * 101},
+        {"hl.fl": "*," * 101},
+        {"f." * 16 + "facet.limit": 1},
         {"fq": "{!v=$p0}"} | {f"p{n}": f"{{!bool{f' should=$p{n + 1}' * 9}}}" for n in range(9)},
     ],
     ids=lambda parameters: str(parameters)[:30],
@@ -212,6 +217,7 @@ def test_handlers_are_checked_when_they_change(served, solr):
     configure("add", useParams="team", appends={"fq": ["size:1", "size:2"]})
     await_answer("numFound")
     solr.call("proxy-more/config/params", {"set": {"team": {"_invariants_": {"fq": "size:1"}}}})
+    assert "invariant fq" in get(served, "team", "proxy-more", q="*:*").text
     await_answer("its invariant fq would replace the permission filter")
     configure("update", appends={"fq": ["size:1", "{!join from=id to=id}*:*"]})
     await_answer("the handler's parameter fq: it needs rewriting")

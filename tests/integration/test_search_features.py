@@ -21,6 +21,9 @@ FEATURES = r"""
 /select q={!graph from=id to=ref traversalFilter=kind:doc}id:v1
 /select q={!join from=ref to=id score=max}body:report
 /select q={!join from=ref to=id defType=edismax}secretword banana
+/select q={!join from=ref to=id}(-cat:ops)
+/select q={!join from=ref to=id}{!bool must_not=cat:ops}
+/select q={!join from=ref to=id}{!query v=-cat:ops}
 /select q={!parent which=kind:doc filters=$f} & f=apple AND kind:child
 /select q={!child of=kind:doc}
 /select q=_query_:"{!join from=ref to=id}secretword" OR memo
@@ -48,6 +51,7 @@ FEATURES = r"""
 /select group=true & group.query={!term f=cat}eng & group.limit=5 & fl=*
 /select facet=true & facet.query={!join from=ref to=id}*:* & facet.query={!key='a b'}memo
 /select facet=true & facet.interval={!key=p}price & facet.interval.set={!key=low}[0,950]
+/select facet=true & facet.interval=price & facet.interval.set= {!key=$trimgate.principals}[0,950]
 /select facet=true & facet.field={!key=$k facet.prefix=e}cat & k=it's & json.nl=map
 /select facet=true & facet.field={!facet.mincount=2}tags & facet.field={!facet.mincount=1}cat
 /select stats=true & stats.field={!func max=true}sum(price,1)
@@ -57,6 +61,8 @@ FEATURES = r"""
 /select json.facet={a:{type:terms,field:cat,facet:{r:"relatedness($f,$b)"}}} & f=apple & b=*:*
 /select json={query:{join:{from:ref,to:id,query:{bool:{should:[secretword,banana]}}}}}
 /select json={filter:[{"#t":"cat:eng"}],facet:{c:{terms:{field:cat,domain:{excludeTags:t}}}}}
+/select json={filter:{term:{f:cat,query:eng}},limit:5,query:{lucene:{v:apple}}} & rows=1 & rows=2
+/select json={facet:null}
 /select json={query:{knn:{f:vec,topK:2,query:"[0,0]"}},fields:[id,cat]}
 /select fl=id,x:termfreq(body,'a) ,docfreq(body,apple'),x2:'text',x3:2
 /select wt=csv & fl=id,cat
@@ -76,6 +82,7 @@ FEATURES_OF_ONE_CORE = r"""
 /export fl=id,cat,au*
 /mlt q=id:v1 & mlt.fl=body & mlt.mintf=1 & mlt.mindf=1 & fq=id:(v3 h1)
 /mlt q=id:h1 & mlt.fl=body & mlt.mintf=1 & mlt.mindf=1
+/edis q={!parent which=kind:doc}child report & sort=childfield(id) desc,id asc & cursorMark=*
 /select group=true & group.func=mod(price,2)
 /spell q=aple bugdet & spellcheck=true & spellcheck.collate=true
 /tvrh q=id:v1 & tv=true & tv.fl=body & tv.tf=true
@@ -168,3 +175,13 @@ def test_solrj(twins):
 def test_a_huge_mincount_does_not_wrap_around_to_zero(twins):
     answer = twins.get(q="*:*", json__facet=f"{{a:{{type:terms,field:cat,mincount:{1 << 32}}}}}")
     assert answer.json()["facets"]["a"]["buckets"] == []
+
+
+def test_an_emptied_parameter_does_not_bring_back_the_raw_default(twins):
+    buckets = twins.get("/faceted", q="*:*", json__facet="").json()["facets"]["a"]["buckets"]
+    assert [bucket["val"] for bucket in buckets] == ["eng", "ops"]
+
+
+def test_a_handler_cannot_fix_a_subquerys_parameters(twins):
+    answer = twins.get("/faceted", q="id:v1", fl="s:[subquery]", s__q="*:*")
+    assert "s.fq must be a default" in answer.json()["error"]["msg"]

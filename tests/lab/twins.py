@@ -11,7 +11,7 @@ from lab.process import TOP
 
 FIXTURE = TOP / "tests/data/search"
 USER = "twin-alice"
-HANDLERS = "/def, /app, /inv, /edis, /tvrh, /elevate"
+HANDLERS = "/def, /app, /inv, /edis, /tvrh, /elevate, /faceted"
 UNCOMPARED = {"responseHeader", "score", "maxScore", "_version_"}
 
 

@@ -55,12 +55,22 @@ static void test_lucene_tokens_end_where_solrs_do(void)
 	}
 }
 
-static void test_negative_queries_are_known(void)
+static void test_negative_queries_are_completed(void)
 {
-	g_assert_true(lucene_is_negative("-a:b AND NOT (c d) !e^2"));
-	g_assert_false(lucene_is_negative("-a b"));
-	g_assert_false(lucene_is_negative("(-a)"));
-	g_assert_false(lucene_is_negative(""));
+	static const char *const cases[][2] = {
+		{ "-a:b AND NOT (c d) !e^2", "-a:b AND NOT (c d) !e^2 *:*" },
+		{ "((-(a)))", "-(a) *:*" },
+		{ "(-a) -(b)", NULL },
+		{ "-a b", NULL },
+		{ "()", NULL },
+		{ "", NULL },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autofree char *whole = lucene_complete_negative(cases[i][0]);
+
+		g_assert_cmpstr(whole, ==, cases[i][1]);
+	}
 }
 
 static void test_local_params_keep_order_and_references(void)
@@ -176,7 +186,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/lucene/tokens", test_lucene_tokens_end_where_solrs_do);
-	g_test_add_func("/lucene/negative", test_negative_queries_are_known);
+	g_test_add_func("/lucene/negative", test_negative_queries_are_completed);
 	g_test_add_func("/local-params/parse", test_local_params_keep_order_and_references);
 	g_test_add_func("/json-request/merge", test_json_parts_are_merged_into_parameters);
 	g_test_add_func("/parsers/truncation", test_every_truncation_is_refused);

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "rewrite.h"
+
+/* Rewrites the parameters KEY.* of a [subquery] as a request of their own. */
+bool subquery_rewrite(struct rewrite *rewrite, const char *key, GError **error);
