@@ -40,7 +40,8 @@ function(trimgate_program name)
 	trimgate_library(${name} ${ARGN})
 	target_link_libraries(${name} PUBLIC common)
 	add_executable(trimgate-${name} main.c)
-	target_link_libraries(trimgate-${name} ${name})
+	# Whole, so that two functions of one name fail the link and neither stands in for the other.
+	target_link_libraries(trimgate-${name} "$<LINK_LIBRARY:WHOLE_ARCHIVE,${name}>")
 endfunction()
 
 add_subdirectory(common)

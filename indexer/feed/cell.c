@@ -94,6 +94,6 @@ json_t *cell_parse(const char *text, enum field_type type, const struct notation
 	if (type == FIELD_NUMBER)
 		return number_parse(bare, notation->decimal_mark, error);
 	if (type == FIELD_DATE)
-		return date_parse(bare, notation->date_order, error);
+		return written_date_parse(bare, notation->date_order, error);
 	return boolean_parse(bare, error);
 }

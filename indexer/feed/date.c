@@ -107,7 +107,7 @@ static json_t *not_a_date(GError **error)
 	return NULL;
 }
 
-json_t *date_parse(const char *text, enum date_order order, GError **error)
+json_t *written_date_parse(const char *text, enum date_order order, GError **error)
 {
 	g_autoptr(GMatchInfo) match = NULL;
 

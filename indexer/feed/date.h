@@ -3,4 +3,4 @@
 #include "cell.h"
 
 /* Reads a date, with or without a time. Without a zone it is in UTC. */
-json_t *date_parse(const char *text, enum date_order order, GError **error);
+json_t *written_date_parse(const char *text, enum date_order order, GError **error);
