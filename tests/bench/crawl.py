@@ -1,5 +1,6 @@
 """The indexer's passes, memory and notification delay. The argument is the number of files."""
 
+import os
 import re
 import sys
 import time
@@ -26,13 +27,32 @@ def peak_megabytes(process):
     return peak
 
 
+def costs(indexer):
+    """Seconds of CPU for the indexer's processes and for Solr, and TCP segments in the lab."""
+    times = os.times()
+    solr = Path(f"/proc/{indexer.deployment.solr.process.pid}/stat").read_text().split()
+    names, values = re.findall(r"^Tcp: (.*)", Path("/proc/net/snmp").read_text(), re.MULTILINE)
+    return (
+        times.children_user + times.children_system,
+        (int(solr[13]) + int(solr[14])) / os.sysconf("SC_CLK_TCK"),
+        int(values.split()[names.split().index("OutSegs")]),
+    )
+
+
 def measure(indexer, label, files, *arguments):
+    before = costs(indexer)
     started = time.monotonic()
     process = indexer.spawn(*arguments)
     peak = peak_megabytes(process)
     seconds = time.monotonic() - started
     assert process.returncode == 0, indexer.log()
-    print(f"{label:22} {seconds:7.2f} s {files / seconds:9.0f} files/s {peak:5.0f} MB")
+    ours, solr, segments = (
+        (new - old) / files for old, new in zip(before, costs(indexer), strict=True)
+    )
+    print(
+        f"{label:22} {seconds:7.2f} s {files / seconds:9.0f} files/s {peak:5.0f} MB; a file:"
+        f" {ours * 1000:.2f} ms CPU, {solr * 1000:.2f} ms in Solr, {segments / 2:.1f} round trips"
+    )
 
 
 def notification_delay(indexer, path):
