@@ -87,8 +87,13 @@ static void pass_end_round(struct pass *pass)
 	state_set_number(state, FACT_COMPLETE_ENDED, g_get_real_time());
 	state_set_number(state, FACT_UNFINISHED_SINCE, 0);
 	/* After a resumption, an orphan may be a file that was passed before it became one. */
-	if (!pass->resumes)
-		documents_move(state, CONDITION_ORPHAN, CONDITION_MISSING, CHORE_HIDE);
+	if (pass->resumes)
+		return;
+	/* It may also lie in a folder that could not be listed. */
+	bool all_listed = items_count(state, CONDITION_FAILED, true) == 0;
+
+	documents_move(state, CONDITION_ORPHAN, all_listed ? CONDITION_MISSING : CONDITION_ORPHAN,
+		       CHORE_HIDE);
 }
 
 static bool pass_prepare(struct pass *pass, GError **error)

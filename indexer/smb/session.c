@@ -159,6 +159,7 @@ bool smb_session_list(struct smb_session *session, const char *path, entry_fn fo
 	SMBCFILE *folder = smbc_getFunctionOpendir(context)(context, url);
 	const struct libsmb_file_info *info;
 	struct stat status;
+	uint64_t own_inode = 0;
 
 	if (folder == NULL)
 		return fail_with_errno(error, "listing");
@@ -171,6 +172,11 @@ bool smb_session_list(struct smb_session *session, const char *path, entry_fn fo
 			.inode = status.st_ino,
 		};
 
+		/* If the server has no file ids, the library makes up one for the whole listing. */
+		if (g_str_equal(info->name, "."))
+			own_inode = entry.inode;
+		else if (entry.inode == own_inode)
+			entry.inode = 0;
 		found(&entry, data);
 	}
 	smbc_getFunctionClosedir(context)(context, folder);
@@ -199,6 +205,7 @@ bool smb_session_stat(struct smb_session *session, const char *path, struct entr
 		return fail_with_errno(error, "reading its size");
 	entry->size = status.st_size;
 	entry->modified = microseconds_of(&status.st_mtim);
+	entry->inode = status.st_ino;
 	return true;
 }
 

@@ -105,6 +105,15 @@ static char *scan_url_of_key(void *self, const char *key)
 	return location_url(root, path);
 }
 
+static void scan_forget(void *self)
+{
+	struct scan *scan = self;
+
+	g_hash_table_remove_all(scan->gates);
+	dfs_free(scan->dfs);
+	scan->dfs = dfs_new(scan->settings, scan_can_use, scan);
+}
+
 bool share_scan(struct pass *pass, GError **error)
 {
 	const struct share_settings *settings = pass->source->own;
@@ -121,6 +130,7 @@ bool share_scan(struct pass *pass, GError **error)
 		.enter = scan_enter,
 		.tokens = scan_tokens,
 		.url_of_key = scan_url_of_key,
+		.forget = scan_forget,
 	};
 
 	scan.dfs = dfs_new(settings, scan_can_use, &scan);

@@ -35,14 +35,14 @@ void documents_reject(struct state *state, const char *id, bool stored, const ch
 	       "isis", stored, reason, CONDITION_FAILED, id);
 }
 
-/* What should not be visible is hidden again, since the version in Solr may not be. */
+/* What should be hidden is hidden again. So is an old version, whose permissions may be gone. */
 void documents_confirm(struct state *state, const char *id, int64_t version, int64_t highest)
 {
 	db_run(state->db,
 	       "INSERT INTO items(id, name, condition, stored) VALUES(?1, ?1, ?4, 1)"
 	       " ON CONFLICT(id) DO UPDATE SET stored = 1, stamp = NULL, tokens = NULL, since = 0,"
 	       " chore = CASE WHEN is_folder OR condition = ?5 THEN ?6"
-	       "  WHEN condition >= ?7 AND condition != ?4 THEN ?8 ELSE 0 END"
+	       "  WHEN ?2 <= since OR (condition >= ?7 AND condition != ?4) THEN ?8 ELSE 0 END"
 	       " WHERE NOT stored OR ?2 <= since OR ?2 > ?3",
 	       "slliiiii", id, version, highest, CONDITION_ORPHAN, CONDITION_SKIPPED, CHORE_DELETE,
 	       CONDITION_FAILED, CHORE_HIDE);

@@ -9,11 +9,11 @@
 void queue_add(struct state *state, const struct job *job)
 {
 	db_run(state->db,
-	       "INSERT INTO queue(key, task, priority, size, modified, flags, listed, inode)"
+	       "INSERT INTO queue(key, task, priority, size, modified, flags, repeated, inode)"
 	       " VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)" MERGE ","
-	       " size = ?4, modified = ?5, flags = ?6, listed = ?7, inode = ?8",
-	       "siillill", job->key, job->task, job->priority, job->size, job->modified, job->flags,
-	       job->listed, job->inode);
+	       " size = ?4, modified = ?5, flags = ?6, repeated = ?7, inode = ?8",
+	       "siilliil", job->key, job->task, job->priority, job->size, job->modified, job->flags,
+	       job->repeated, job->inode);
 }
 
 void queue_add_surveys(struct state *state)
@@ -43,12 +43,12 @@ void queue_add_revisits(struct state *state)
 
 bool queue_peek(struct state *state, enum priority lowest, struct job *job_out)
 {
-	g_autoptr(db_rows) rows = db_query(
-		state->db,
-		"SELECT key, task, priority, size, modified, flags, attempts, rowid, listed, inode"
-		" FROM queue WHERE NOT taken AND priority >= ?"
-		" ORDER BY priority DESC, task, rowid DESC LIMIT 1",
-		"i", lowest);
+	g_autoptr(db_rows) rows = db_query(state->db,
+					   "SELECT key, task, priority, size, modified, flags, "
+					   "attempts, rowid, repeated, inode"
+					   " FROM queue WHERE NOT taken AND priority >= ?"
+					   " ORDER BY priority DESC, task, rowid DESC LIMIT 1",
+					   "i", lowest);
 
 	if (!db_next(state->db, rows))
 		return false;
@@ -61,7 +61,7 @@ bool queue_peek(struct state *state, enum priority lowest, struct job *job_out)
 		.flags = db_int(rows, 5),
 		.attempts = db_int(rows, 6),
 		.row = db_int(rows, 7),
-		.listed = db_int(rows, 8),
+		.repeated = db_int(rows, 8),
 		.inode = db_int(rows, 9),
 	};
 	return true;

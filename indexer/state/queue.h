@@ -28,7 +28,7 @@ struct job {
 	int64_t size, modified; /* as listed */
 	uint64_t inode;		/* the same */
 	unsigned flags;		/* the same; see enum entry_flag */
-	int64_t listed;		/* when that was */
+	bool repeated;		/* an earlier answer about the file settled nothing */
 	int attempts;		/* that ended without an answer */
 	int64_t row;
 };

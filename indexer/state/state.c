@@ -38,7 +38,8 @@ static const char schema[] =
 	" guard TEXT, trail TEXT, mark TEXT, walked INT NOT NULL DEFAULT 0);"
 	"CREATE INDEX entries ON folders(key) WHERE is_entry;"
 	"CREATE TABLE queue(key TEXT, task INT, priority INT, size INT, modified INT, flags INT,"
-	" inode INT, listed INT, attempts INT DEFAULT 0, taken INT DEFAULT 0, again INT DEFAULT 0, "
+	" inode INT, repeated INT, attempts INT DEFAULT 0, taken INT DEFAULT 0, again INT DEFAULT "
+	"0, "
 	"UNIQUE(key, task));"
 	"CREATE INDEX due ON queue(priority, task DESC) WHERE NOT taken;"
 	"PRAGMA user_version = " G_STRINGIFY(STATE_VERSION) "; COMMIT;";

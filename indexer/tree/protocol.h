@@ -17,7 +17,7 @@ enum want {
 	WANT_ABOVE = 8,	  /* and the descriptors above it, from the volume's root down */
 	WANT_PROBE = 16,  /* only that the volume be opened */
 	WANT_WATCH = 32,
-	WANT_STAT = 64, /* with a file's descriptor, its size and time; the size is -1 if unknown */
+	WANT_STAT = 64, /* after a file's descriptor, its size, time and inode */
 };
 
 /*
@@ -39,8 +39,8 @@ enum reply {
 
 /* The code and the message. */
 #define ERROR_BODY "(us)"
-/* The descriptor, the microseconds that it took, size, time, and one of the next two if wanted. */
-#define FILE_BODY "(sxxxmv)"
+/* The descriptor, its microseconds, size (or -1), time, inode, and perhaps one of the next two. */
+#define FILE_BODY "(sxxxtmv)"
 /* The members of struct extraction, or why there is none just now. */
 #define EXTRACTION_BODY "(msmsmsmsmsms)"
 #define OBSTACLE_BODY "s"

@@ -105,7 +105,8 @@ static bool serve_file(const struct request *request, GError **error)
 				   !kind->stat(request->volume, request->path, &now, error)))
 		return false;
 	outbox_add(request->reader->outbox, REPLY_FILE,
-		   g_variant_new(FILE_BODY, descriptor, latency, now.size, now.modified, text));
+		   g_variant_new(FILE_BODY, descriptor, latency, now.size, now.modified, now.inode,
+				 text));
 	return true;
 }
 

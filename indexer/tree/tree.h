@@ -50,6 +50,8 @@ struct tree {
 	char *(*url_of_key)(void *self, const char *key);
 	/* Optional. The descriptor's end, from a tab on, which tells its file from any other. */
 	const char *(*identity)(const char *descriptor);
+	/* Optional. Drops what it has learnt of gates and links, before a sweep within a pass. */
+	void (*forget)(void *self);
 };
 
 /* These do the work of scan and watch in struct source_kind. */

@@ -7,10 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-	FRESH_LISTING = 5 * G_TIME_SPAN_SECOND
-};
-
 #define OFFLINE_PROBLEM "it is an offline stub, and reading it would recall it"
 
 static char *stamp_of(const struct walk *walk, const struct job *job, const char *identity)
@@ -42,11 +38,6 @@ static bool has_text_to_read(const struct walk *walk, const struct job *job)
 	return !walk->pass->dry_run && !(job->flags & ENTRY_OFFLINE) && !is_oversized(walk, job);
 }
 
-static bool was_listed_long_ago(const struct job *job)
-{
-	return g_get_real_time() - job->listed > FRESH_LISTING;
-}
-
 bool visit_file_prepare(struct walk *walk, struct errand *errand)
 {
 	const struct job *job = &errand->job;
@@ -58,8 +49,8 @@ bool visit_file_prepare(struct walk *walk, struct errand *errand)
 	errand->place = (struct place){ g_strdup(parent->volume),
 					path_join(parent->path, key_name(job->key)) };
 	if (has_text_to_read(walk, job) && !visit_file_is_current(walk, job, &record))
-		errand->wants = WANT_TEXT;
-	else if (walk->rechecks && was_listed_long_ago(job))
+		errand->wants = WANT_TEXT | WANT_STAT;
+	else if (job->repeated || walk->tokens_change)
 		errand->wants = WANT_STAT;
 	return true;
 }
@@ -101,18 +92,19 @@ static void set_text(json_t *fields, const char *name, const char *text)
 		json_object_set_new(fields, name, json_string_nocheck(text));
 }
 
-static void put_file(struct walk *walk, const struct job *job, struct record *record,
-		     const struct tokens *tokens, GVariant *text, const char *identity)
+static void defer_file(struct walk *walk, const struct job *job, struct record *record,
+		       const struct tokens *tokens, const char *reason)
 {
 	g_autoptr(json_t) fields = fields_of(walk, job);
 
-	if (text != NULL && g_variant_is_of_type(text, G_VARIANT_TYPE(OBSTACLE_BODY))) {
-		ledger_defer(walk->pass->ledger, job->key, record, tokens, fields,
-			     g_variant_get_string(text, NULL));
-		return;
-	}
+	ledger_defer(walk->pass->ledger, job->key, record, tokens, fields, reason);
+}
+
+static void put_file(struct walk *walk, const struct job *job, struct record *record,
+		     const struct tokens *tokens, GVariant *text, const char *stamp)
+{
+	g_autoptr(json_t) fields = fields_of(walk, job);
 	struct extraction found = extraction_of(walk, job, text);
-	g_autofree char *stamp = stamp_of(walk, job, identity);
 
 	set_text(fields, "content_type", found.content_type);
 	set_text(fields, "title", found.title);
@@ -123,32 +115,55 @@ static void put_file(struct walk *walk, const struct job *job, struct record *re
 	extraction_clear(&found);
 }
 
-static void do_again(struct walk *walk, const struct job *job)
+static void do_again(struct walk *walk, const struct job *job, const struct entry *now)
 {
-	queue_add(walk->state, job);
+	struct job again = *job;
+
+	again.repeated = true;
+	if (now->size >= 0) {
+		again.size = now->size;
+		again.modified = now->modified;
+		again.inode = job->inode != 0 && now->inode != 0 ? now->inode : job->inode;
+	}
+	queue_add(walk->state, &again);
 	walk->pass->progress.examined--;
 }
 
+static bool has_changed_since_listing(const struct job *job, const struct entry *now)
+{
+	return now->size >= 0 && (now->size != job->size || now->modified != job->modified ||
+				  (job->inode != 0 && now->inode != 0 && now->inode != job->inode));
+}
+
 /*
- * The text may have changed since it was listed, and the old text must not get the new tokens.
- * Checking costs a call to the server, so it begins only once permissions are seen to change.
+ * Old text gets new tokens only if the file still has that text after its descriptor was read.
+ * Asking doubles the cost of a file, so it is done unbidden only while tokens are seen to change.
  */
 static void keep_file(struct walk *walk, const struct errand *errand, struct record *record,
 		      const struct tokens *tokens, const struct entry *now)
 {
-	struct job job = errand->job;
+	walk->tokens_change = !record_has_tokens(record, tokens);
+	if (has_changed_since_listing(&errand->job, now) ||
+	    (walk->tokens_change && !(errand->wants & WANT_STAT)))
+		do_again(walk, &errand->job, now);
+	else
+		ledger_keep(walk->pass->ledger, errand->job.key, record, tokens);
+}
 
-	if (now->size >= 0 && (now->size != job.size || now->modified != job.modified)) {
-		job.size = now->size;
-		job.modified = now->modified;
-		do_again(walk, &job);
-	} else if (!(errand->wants & WANT_STAT) && !record_has_tokens(record, tokens) &&
-		   was_listed_long_ago(&job)) {
-		walk->rechecks = true;
-		do_again(walk, &job);
-	} else {
-		ledger_keep(walk->pass->ledger, job.key, record, tokens);
+/*
+ * The text may be older than the descriptor. A file that never rests, such as a log, gets its text
+ * once the same tokens have been found before and after the reading.
+ */
+static void put_restless_file(struct walk *walk, const struct job *job, struct record *record,
+			      const struct tokens *tokens, GVariant *text, const struct entry *now)
+{
+	if (job->repeated && record_has_tokens(record, tokens)) {
+		put_file(walk, job, record, tokens, text, NULL);
+		return;
 	}
+	if (job->repeated)
+		defer_file(walk, job, record, tokens, "it changed while it was read");
+	do_again(walk, job, now);
 }
 
 void visit_file(struct walk *walk, const struct errand *errand, GVariant *body)
@@ -162,7 +177,8 @@ void visit_file(struct walk *walk, const struct errand *errand, GVariant *body)
 	int64_t latency;
 	struct entry now;
 
-	g_variant_get(body, "(&sxxxmv)", &descriptor, &latency, &now.size, &now.modified, &text);
+	g_variant_get(body, "(&sxxxtmv)", &descriptor, &latency, &now.size, &now.modified,
+		      &now.inode, &text);
 	pool_note_latency(walk->pool, latency);
 	if (parent == NULL || !walk_find(walk, job->key, &record) || record.is_folder)
 		return;
@@ -170,6 +186,7 @@ void visit_file(struct walk *walk, const struct errand *errand, GVariant *body)
 	g_autoptr(tokens) compiled = walk->tree->tokens(walk->tree->self, errand->place.volume,
 							parent->guard, descriptor, &cause);
 	const char *identity = walk->tree->identity ? walk->tree->identity(descriptor) : "";
+	g_autofree char *stamp = stamp_of(walk, job, identity);
 
 	/* Another file may have the same size and time, and its readers must not get this text. */
 	if (record.stamp != NULL && !g_str_equal(identity, identity_of(&record))) {
@@ -178,10 +195,14 @@ void visit_file(struct walk *walk, const struct errand *errand, GVariant *body)
 	}
 	if (compiled == NULL)
 		walk_fail_gates(walk, errand, cause);
-	else if (text == NULL && visit_file_is_current(walk, job, &record))
+	else if (text == NULL && ledger_is_current(walk->pass->ledger, &record, stamp))
 		keep_file(walk, errand, &record, compiled, &now);
-	else if (text != NULL || !has_text_to_read(walk, job))
-		put_file(walk, job, &record, compiled, text, identity);
-	else /* Its document was lost while the worker had the job. */
-		do_again(walk, job);
+	else if (text == NULL && has_text_to_read(walk, job))
+		do_again(walk, job, &now); /* Its document was lost while the worker had the job. */
+	else if (text != NULL && g_variant_is_of_type(text, G_VARIANT_TYPE(OBSTACLE_BODY)))
+		defer_file(walk, job, &record, compiled, g_variant_get_string(text, NULL));
+	else if (text != NULL && has_changed_since_listing(job, &now))
+		put_restless_file(walk, job, &record, compiled, text, &now);
+	else
+		put_file(walk, job, &record, compiled, text, stamp);
 }

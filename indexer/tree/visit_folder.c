@@ -69,6 +69,8 @@ bool visit_folder_prepare(struct walk *walk, struct errand *errand)
 	}
 	errand->wants = WANT_FOLDER | (job->task != TASK_SURVEY ? WANT_LISTING : 0) |
 			(is_entry(job) ? WANT_ABOVE : 0);
+	if (errand->wants & WANT_LISTING)
+		errand->asked = items_begin_listing(walk->state);
 	return find_place(walk, errand);
 }
 
@@ -118,7 +120,6 @@ static void open_folder(struct walk *walk, struct errand *errand, struct record 
 		items_save(walk->state, record, 0);
 	}
 	folders_save(walk->state, found);
-	errand->listed = g_get_real_time();
 	errand->listing = items_begin_listing(walk->state);
 }
 
@@ -201,7 +202,6 @@ static void take_entry(struct walk *walk, const struct errand *errand, const str
 		.modified = entry->modified,
 		.inode = entry->inode,
 		.flags = entry->flags,
-		.listed = errand->listed,
 	};
 
 	if (exclusion != NULL) {
@@ -233,7 +233,7 @@ void visit_folder_end(struct walk *walk, const struct errand *errand)
 {
 	if (errand->listing == 0)
 		return;
-	items_miss_unseen_in(walk->state, errand->job.key, errand->listing);
+	items_miss_unseen_in(walk->state, errand->job.key, errand->asked);
 	if (errand->deep)
 		folders_set_walked(walk->state, errand->job.key, errand->mark, walk->round);
 	folder_clear(&walk->parent);

@@ -44,7 +44,7 @@ struct volume_kind {
 	bool (*list)(void *volume, const char *path, entry_fn found, void *data, GError **error);
 	/* Returns its permissions, as text for the tree's gates. */
 	char *(*descriptor)(void *volume, const char *path, GError **error);
-	/* Optional. Sets a file's size and modified, to recheck a listing that has grown old. */
+	/* Optional. Sets a file's size, modified and inode, to show that it is still as listed. */
 	bool (*stat)(void *volume, const char *path, struct entry *entry, GError **error);
 	bool (*read)(void *volume, const char *path, int fd, uint64_t max_size, GError **error);
 

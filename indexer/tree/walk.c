@@ -59,7 +59,9 @@ void walk_hide(struct walk *walk, const struct errand *errand, const GError *cau
 	folder_clear(&walk->parent);
 	if (!walk_find(walk, key, &record))
 		return;
-	pass_hurry(walk->pass);
+	/* Commits are dear, and most failures are of items that are hidden already. */
+	if (record.condition < CONDITION_FAILED && (record.stored || record.is_folder))
+		pass_hurry(walk->pass);
 	if (!tg_error_is(cause, TG_ERROR_NOT_FOUND) || key[0] == '\0' ||
 	    (errand->job.flags & ENTRY_LINK)) {
 		ledger_hide(walk->pass->ledger, key, &record, CONDITION_FAILED, cause->message);
@@ -326,6 +328,14 @@ static bool walk_is_due_a_sweep(const struct walk *walk)
 	       g_get_monotonic_time() - walk->last_survey >= walk->pass->source->sweep_interval;
 }
 
+static void walk_sweep_again(struct walk *walk)
+{
+	if (walk->tree->forget != NULL)
+		walk->tree->forget(walk->tree->self);
+	g_hash_table_remove_all(walk->lost_volumes);
+	walk_plan_sweep(walk);
+}
+
 static bool walk_run(struct walk *walk, GError **error)
 {
 	int64_t linger = walk->pass->mode == PASS_CHANGES ? LINGER : 0;
@@ -334,7 +344,7 @@ static bool walk_run(struct walk *walk, GError **error)
 	while (walk->failure == NULL && pass_goes_on(walk->pass, error)) {
 		walk_take_changes(walk);
 		if (walk_is_due_a_sweep(walk))
-			walk_plan_sweep(walk);
+			walk_sweep_again(walk);
 
 		int64_t delay = walk_hand_out(walk);
 

@@ -17,7 +17,7 @@ struct walk {
 	unsigned salt;		  /* in every stamp, so that a new address rewrites the documents */
 	GHashTable *lost_volumes; /* of links, each with the reason */
 	struct folder parent;	  /* the last one that was looked up */
-	bool rechecks;		  /* files of old listings get their size and time read again */
+	bool tokens_change;	  /* they did for the last file whose text was kept */
 	GError *failure;	  /* that ends the pass */
 };
 
@@ -26,10 +26,10 @@ struct errand {
 	struct job job;
 	struct place place;
 	unsigned wants;
+	int64_t asked; /* for a folder: a listing with a higher number may be newer than its own */
 
 	/* For a folder, from its first reply on. */
 	int64_t listing; /* 0 if its entries are not wanted */
-	int64_t listed;
 	bool deep;
 	char *mark;
 };

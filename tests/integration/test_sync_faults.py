@@ -1,8 +1,12 @@
 """Servers and processes die in the middle of a pass. Afterwards the index equals a fresh crawl."""
 
+import contextlib
+import math
 import os
+import re
 import signal
 import time
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -10,8 +14,9 @@ import pytest
 from lab.deployment import Deployment
 from lab.descriptors import EVERYONE, allow, deny
 from lab.process import wait_until
+from lab.relay import Relay
 from lab.solr import Solr
-from lab.sync import Indexer, fill, readers, save
+from lab.sync import Indexer, children, fill, frozen, readers, save
 
 
 @pytest.fixture
@@ -99,25 +104,88 @@ def test_a_frozen_worker_is_replaced_and_files_may_vanish(indexer, share):
 
     assert crawl.wait(timeout=120) == 0, indexer.log()
     assert indexer.problems() == {}
+    # The wait for the frozen worker has made the pass long enough for a line of progress.
+    assert re.search(r"\d+ of \d+ files, \d+/s, \d+:\d\d:\d\d left\n", indexer.log())
     indexer.assert_equals_a_fresh_crawl()
 
 
-def test_solr_killed_during_a_crawl(share, name):
+def holds_a_copy(worker):
+    fds = Path(f"/proc/{worker}/fd").iterdir()
+    return any("memfd:copy" in os.readlink(fd) and fd.stat().st_size for fd in fds)
+
+
+def test_text_that_changes_after_its_reading_gets_no_new_readers(indexer, share, domain, name):
+    sid = domain.add_user(name)
+    paths = [f"{number}.html" for number in range(12)]
+    for path in paths:
+        share.write(path, "<html><p>secret")
+    indexer.settings.update(workers=1, max_rate=6)
+    crawl = indexer.spawn("crawl")
+    [worker] = wait_until(lambda: readers(crawl), "a worker")
+    [extractor] = wait_until(lambda: children(worker), "its extractor")
+
+    with frozen(extractor):
+        wait_until(lambda: holds_a_copy(worker), "a file to be read")
+        for path in paths:
+            share.write(path, "<html><p>public")
+            share.set_acl(path, [allow(sid)])
+    assert crawl.wait(timeout=120) == 0, indexer.log()
+    assert set(indexer.texts(fq=f'allow_token_document:"AD:{sid}"').values()) == {"public"}
+
+
+def test_a_file_that_never_rests_gets_its_text(indexer, share):
+    share.write("log.txt", "first line")
+    crawl = indexer.spawn("crawl")
+    while crawl.poll() is None:
+        os.utime(share.root / "log.txt")
+        time.sleep(0.0005)
+    assert crawl.returncode == 0, indexer.log()
+    assert indexer.texts() == {"log.txt": "first line"}
+
+
+class StallingRelay(Relay):
+    """Passes only this many more bytes to the server, once that is set."""
+
+    allowance = math.inf
+
+    def _copy(self, source, sink):
+        if source.getsockname()[1] != self.port:
+            return super()._copy(source, sink)
+        with contextlib.suppress(OSError):
+            while self.allowance > 0 and (data := source.recv(4096)):
+                self.allowance -= len(data)
+                sink.sendall(data)
+        return None
+
+
+def test_solr_killed_in_the_middle_of_a_batch(share, name):
     solr = Solr(9, heap="256m")
     try:
         solr.create_collection(name)
+        relay = StallingRelay(("127.0.0.1", solr.port))
         indexer = Indexer(Deployment(solr, name), share)
-        fill(share, 100)
-        crawl = begin_a_slow_crawl(indexer)
+        paths = fill(share, 10)
+        indexer.crawl()
+        ids = ",".join(document["id"] for document in indexer.documents().values())
+
+        def count_applied():
+            found = solr.call(f"{name}/get", ids=ids, fl="size")["response"]["docs"]
+            return sum(document["size"] == 100_000 for document in found)
+
+        for path in paths:
+            share.write(path, "word " * 20_000)
+        relay.allowance = 450_000
+        indexer.deployment.sections["solr"]["url"] = f"http://127.0.0.1:{relay.port}/solr"
+        crawl = indexer.spawn("crawl")
+        wait_until(lambda: relay.allowance <= 0 and count_applied() == 4, "a part of the batch")
         solr.kill()
         assert crawl.wait(timeout=120) == 1
-        counted = indexer.status()["files"]["indexed"]
 
         solr.start()
         solr.wait()
         wait_until(lambda: solr.call("admin/cores")["status"].get(name, {}).get("index"), "a core")
-        assert 0 < counted <= len(indexer.documents()) < 100
-        indexer.crawl()
+        indexer.deployment.sections["solr"]["url"] = solr.url
+        assert indexer.crawl()["changed"] >= 6
         indexer.assert_equals_a_fresh_crawl()
         indexer.deployment.close()
     finally:
@@ -180,10 +248,9 @@ def test_run_rescans_after_a_reconnect_or_an_overflow(indexer, share, smbd):
     # The server tells of no change made on its own disk this deep, so only a rescan finds it.
     share.write("d0/untold")
     [watcher] = readers(indexer.deployment.servers["indexer"])
-    os.kill(watcher, signal.SIGSTOP)
-    for number in range(60):
-        save(share, f"{number:0200}", "")
-    os.kill(watcher, signal.SIGCONT)
+    with frozen(watcher):
+        for number in range(60):
+            save(share, f"{number:0200}", "")
     wait_until(lambda: len(indexer.documents()) == 64, "the rescan")
     assert "more changed than the server could report" in indexer.log()
     indexer.assert_equals_a_fresh_crawl()

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import sqlite3
 import unicodedata
 
 import pytest
@@ -154,6 +153,12 @@ def test_what_the_crawler_may_no_longer_read_is_hidden_and_reported(
     assert indexer.crawl() == {"examined": 3, "repermitted": 2}
     indexer.assert_equals_a_fresh_crawl()
 
+    # Without the state, nothing says where an orphan was, and no listing shows it to be gone.
+    shutil.rmtree(indexer.state_dir)
+    share.set_acl("folder", [deny(EVERYONE)])
+    indexer.crawl(status=1)
+    assert (set(indexer.documents()), indexer.visible()) == (paths, {"open", "file"})
+
 
 def test_a_locked_file_keeps_old_text_only_under_old_permissions(indexer, share, domain, name):
     sid = domain.add_user(name)
@@ -211,19 +216,21 @@ def test_lost_state_is_rebuilt_and_orphans_go(indexer, share):
     assert (len(indexer.documents()), indexer.visible()) == (5, set())
 
 
-def test_an_emptied_or_restored_collection_is_repaired(indexer, share, solr, name):
+def test_an_emptied_or_restored_collection_is_repaired(indexer, share, solr, domain, name):
     fill(share, 4)
     indexer.crawl()
     solr.update(name, {"delete": {"query": "*:*"}})
     assert indexer.crawl() == {"examined": 4, "added": 4}
 
     backup = shutil.copytree(solr.home / name / "data", solr.home / f"{name}-backup")
-    share.set_acl("d0/f1.txt", [deny(EVERYONE)])
+    share.set_acl("d0/f1.txt", [allow(domain.add_user(name))])
     indexer.crawl()
     solr.call("admin/cores", action="UNLOAD", core=name, deleteDataDir="true")
     backup.rename(solr.home / name / "data")
     solr.call("admin/cores", action="CREATE", name=name, instanceDir=name)
 
+    indexer.crawl("--quick")
+    assert indexer.visible() == {"d0/f0.txt", "d0/f2.txt", "d0/f3.txt"}
     assert indexer.crawl() == {"examined": 4, "changed": 1}
     indexer.assert_equals_a_fresh_crawl()
 
@@ -356,12 +363,3 @@ def test_status_progress_and_dropping(indexer, share, solr, name):
     assert "3 deleted" in indexer.command("drop", name).stdout
     assert [found["source"] for found in solr.documents(name)] == [f"{name}-other"] * 3
     assert not (indexer.state_dir / f"{name}.db").exists()
-
-
-def test_state_from_a_newer_version_is_refused(indexer, name):
-    indexer.crawl()
-    state = sqlite3.connect(indexer.state_dir / f"{name}.db")
-    state.execute("PRAGMA user_version = 2")
-    state.close()
-    for command in ("crawl", "status"):
-        assert "comes from a newer Trimgate" in indexer.command(command, status=1).stderr

@@ -1,6 +1,7 @@
 """`run`, and its admin API."""
 
 import datetime
+import os
 import shutil
 
 import pytest
@@ -8,12 +9,16 @@ import requests
 
 from lab.descriptors import EVERYONE, allow, deny
 from lab.process import wait_until
-from lab.sync import Indexer, fill, locked, save
+from lab.sync import Indexer, fill, frozen, locked, save
 
 
 @pytest.fixture
 def indexer(deployment, share):
     return Indexer(deployment, share)
+
+
+def examined(indexer):
+    return (indexer.live()["progress"] or {}).get("examined", 0)
 
 
 def test_notified_changes_need_no_pass(indexer, share, domain, name):
@@ -164,25 +169,39 @@ def test_problems_holds_and_metrics(indexer, share, name):
     wait_until(lambda: "1 changed" in indexer.log(), "the files to be read again")
 
 
-def test_old_text_gets_no_new_readers_however_old_the_listing(indexer, share, domain, name):
+def test_old_text_gets_no_new_readers_after_its_listing(indexer, share, domain, name):
     sid = domain.add_user(name)
-    paths = fill(share, 40, per_folder=40)
+    paths = fill(share, 20)
     indexer.crawl()
-    indexer.settings.update(notify="no", max_rate=2)
+    indexer.settings.update(notify="no", max_rate=6)
     indexer.start()
-    wait_until(lambda: (indexer.live()["progress"] or {}).get("examined", 0) > 12, "an old listing")
-    indexer.order("pause")
-    wait_until(lambda: indexer.live()["progress"] is None, "the pause")
-    indexer.deployment.stop("indexer")
+    wait_until(lambda: examined(indexer), "the listing")
 
-    for path in paths:
-        share.write(path, "redacted")
-        share.set_acl(path, [allow(sid)])
-    indexer.settings["max_rate"] = 10
-    indexer.command("resume")
+    with frozen(indexer.deployment.servers["indexer"].pid):
+        for path in paths[::2]:
+            share.write(path, "redacted")
+        for path in paths[1::2]:
+            before = (share.root / path).stat()
+            share.write("twin", "redacted".ljust(before.st_size))
+            os.utime(share.root / "twin", ns=(before.st_atime_ns, before.st_mtime_ns))
+            (share.root / "twin").rename(share.root / path)
+        for path in paths:
+            share.set_acl(path, [allow(sid)])
+    indexer.wait_for_passes(1)
+    assert set(indexer.texts(fq=f'allow_token_document:"AD:{sid}"').values()) == {"redacted"}
+
+
+def test_a_change_of_the_share_does_not_wait_for_a_long_pass(indexer, share, domain, name):
+    sid = domain.add_user(name)
+    fill(share, 400, per_folder=400)
+    share.set_share_acl([allow(EVERYONE)])
+    indexer.settings.update(notify="no", max_rate=5, sweep_interval="1s")
     indexer.start()
-    opened = wait_until(lambda: indexer.documents(fq=f'allow_token_document:"AD:{sid}"'), "ACLs")
-    assert {found["content"].strip() for found in opened.values()} == {"redacted"}
+    wait_until(lambda: examined(indexer), "the first files")
+
+    share.set_share_acl([deny(sid), allow(EVERYONE)])
+    wait_until(lambda: indexer.documents(fq=f"allow_token_entry_rule:*{sid}*"), "the denial")
+    assert indexer.passes() == 0
 
 
 def test_a_sweep_notices_that_an_unreadable_root_is_back(deployment, file_server, name):

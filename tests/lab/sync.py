@@ -64,8 +64,9 @@ class Indexer:
         """The paths that somebody may find."""
         return set(self.documents(fq="-allow_token_entry_rule:*\\ \\-\\*"))
 
-    def texts(self):
-        return {path: found.get("content", "").strip() for path, found in self.documents().items()}
+    def texts(self, **parameters):
+        documents = self.documents(**parameters)
+        return {path: found.get("content", "").strip() for path, found in documents.items()}
 
     def assert_equals_a_fresh_crawl(self, status=0):
         ours = self.deployment
@@ -153,15 +154,28 @@ def locked(share, path):
         share.admin.close(handle)
 
 
-def readers(process):
-    """The process ids of an indexer's workers."""
+@contextlib.contextmanager
+def frozen(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
+def children(pid, role=""):
     found = []
-    for children in Path(f"/proc/{process.pid}/task").glob("*/children"):
+    for listed in Path(f"/proc/{pid}/task").glob("*/children"):
         with contextlib.suppress(OSError):
-            for child in children.read_text().split():
-                if b"share-reader" in Path(f"/proc/{child}/cmdline").read_bytes():
+            for child in listed.read_text().split():
+                if role.encode() in Path(f"/proc/{child}/cmdline").read_bytes():
                     found.append(int(child))
     return found
+
+
+def readers(process):
+    """The process ids of an indexer's workers."""
+    return children(process.pid, "share-reader")
 
 
 def on_a_terminal(deployment, *arguments):
