@@ -57,7 +57,9 @@ static void admit_without_key(struct tg_server *server, struct tg_request *reque
 	}
 	for (size_t i = 0; service->challenges != NULL && service->challenges[i] != NULL; i++)
 		tg_request_add_header(request, "WWW-Authenticate", service->challenges[i]);
-	tg_request_add_header(request, "WWW-Authenticate", "Basic realm=\"Trimgate\"");
+	/* A page's script says so, lest the browser ask its user for the key. */
+	if (tg_request_header(request, "X-Requested-With") == NULL)
+		tg_request_add_header(request, "WWW-Authenticate", "Basic realm=\"Trimgate\"");
 	service->refuse(request, MHD_HTTP_UNAUTHORIZED,
 			"send this service's key as a bearer token or a Basic password");
 }

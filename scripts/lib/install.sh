@@ -31,7 +31,8 @@ install_without_services() (
 		trap 'rm $policy' EXIT
 	fi
 	before=$(enabled_services || true)
-	DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+	DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+		-o DPkg::Lock::Timeout=300 "$@" >/dev/null
 	for service in $(comm -13 <(echo "$before") <(enabled_services)); do
 		case $service in
 		*.service) rm -f "/etc/systemd/system/multi-user.target.wants/$service" ;;
@@ -120,6 +121,17 @@ install_ruff() {
 		/usr/bin/python3 -m venv "$TOOLS/ruff"
 		"$TOOLS/ruff/bin/pip" install -q "ruff==$version"
 	fi
+}
+
+# Debian 12's eslint is too old to parse the pages' JavaScript.
+install_web_linters() {
+	local wanted=(eslint@9.39.1 @eslint/js@9.39.1 prettier@3.6.2 typescript@5.9.3)
+	WEB_LINTERS=$TOOLS/js-lint/node_modules
+	[ "$(cat "$WEB_LINTERS/.complete" 2>/dev/null)" != "${wanted[*]}" ] || return 0
+	command -v npm >/dev/null || install_packages nodejs npm
+	echo "Installing ${wanted[*]}"
+	npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$TOOLS/js-lint" "${wanted[@]}"
+	echo "${wanted[*]}" >"$WEB_LINTERS/.complete"
 }
 
 install_lab() {

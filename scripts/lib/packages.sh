@@ -57,6 +57,8 @@ LAB_PACKAGES=(
 TEST_PACKAGES=(
 	acl
 	build-essential
+	chromium
+	chromium-driver
 	clang-format
 	clang-tidy
 	debhelper
@@ -74,6 +76,7 @@ TEST_PACKAGES=(
 	python3-pysolr
 	python3-pytest
 	python3-pytest-timeout
+	python3-selenium
 	python3-yaml
 	shellcheck
 	sqlite3
