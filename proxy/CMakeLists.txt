@@ -1,1 +1,2 @@
 trimgate_program(proxy cjose)
+trimgate_site(proxy page/web)

@@ -2,6 +2,7 @@
 
 #include "identity/audit.h"
 #include "identity/authenticators.h"
+#include "page/page.h"
 #include "search/refusal.h"
 #include "search/search.h"
 
@@ -14,6 +15,7 @@ struct proxy {
 	const struct proxy_settings *settings;
 	struct audit *audit;
 	struct authenticators *authenticators;
+	struct page *page;
 	struct users *users;
 	struct searches *searches;
 };
@@ -26,6 +28,7 @@ struct proxy *proxy_open(const struct proxy_settings *settings, GError **error)
 	proxy->settings = settings;
 	if ((proxy->audit = audit_open(identity->audit_log, error)) == NULL ||
 	    (proxy->authenticators = authenticators_open(identity, error)) == NULL ||
+	    (proxy->page = page_open(settings, error)) == NULL ||
 	    (proxy->users = users_new(identity, error)) == NULL ||
 	    (proxy->searches = searches_new(settings, proxy->users, error)) == NULL)
 		g_clear_pointer(&proxy, proxy_close);
@@ -38,23 +41,33 @@ void proxy_close(struct proxy *proxy)
 		return;
 	searches_free(proxy->searches);
 	users_free(proxy->users);
+	page_close(proxy->page);
 	authenticators_close(proxy->authenticators);
 	audit_close(proxy->audit);
 	g_free(proxy);
+}
+
+static bool is_open(const char *path, void *context)
+{
+	const struct proxy *proxy = context;
+
+	return page_is_open(proxy->page, path);
 }
 
 static bool authenticate(struct tg_request *request, void *context)
 {
 	const struct proxy *proxy = context;
 
-	return authenticators_try(proxy->authenticators, request);
+	return authenticators_try(proxy->authenticators, request) ||
+	       page_authenticate(proxy->page, request);
 }
 
 static void handle(struct tg_request *request, void *context)
 {
 	const struct proxy *proxy = context;
 
-	searches_serve(proxy->searches, request);
+	if (!page_serve(proxy->page, request))
+		searches_serve(proxy->searches, request);
 }
 
 static void report(const struct tg_request *request, const struct tg_outcome *outcome,
@@ -85,7 +98,7 @@ static bool reload(void *context, GError **error)
 {
 	const struct proxy *proxy = context;
 
-	return audit_reopen(proxy->audit, error);
+	return audit_reopen(proxy->audit, error) && page_reload(proxy->page, error);
 }
 
 struct tg_service proxy_service(struct proxy *proxy)
@@ -94,6 +107,7 @@ struct tg_service proxy_service(struct proxy *proxy)
 		.handle = handle,
 		.refuse = refuse,
 		.is_healthy = is_healthy,
+		.is_open = is_open,
 		.authenticate = authenticate,
 		.challenges = authenticators_challenges(proxy->authenticators),
 		.report = report,

@@ -11,6 +11,7 @@ static const struct tg_setting table[] = {
 	{ TG_SETTING(proxy_settings, listener, GROUP), .group = gateway_table },
 	{ TG_SETTING(proxy_settings, identity, GROUP), .group = identity_settings_table },
 	{ TG_SETTING(proxy_settings, search, GROUP), .group = search_settings_table },
+	{ TG_SETTING(proxy_settings, page, GROUP), .group = page_settings_table },
 	{ 0 },
 };
 
@@ -21,6 +22,7 @@ bool proxy_settings_read(struct tg_config *config, struct proxy_settings *settin
 
 	if (!tg_section_read(tg_config_section(config, "proxy"), table, &settings, error) ||
 	    !tg_authority_peer_read(config, &settings.identity.authority, error) ||
+	    !page_settings_default_key(&settings.page, config, error) ||
 	    !tg_solr_settings_read(config, &settings.solr, error))
 		return false;
 	*settings_out = settings;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "identity/settings.h"
+#include "page/settings.h"
 #include "search/settings.h"
 
 #include <trimgate/http_server.h>
@@ -10,6 +11,7 @@ struct proxy_settings {
 	struct tg_listener_settings listener;
 	struct identity_settings identity;
 	struct search_settings search;
+	struct page_settings page;
 	struct tg_solr_settings solr;
 };
 

@@ -6,7 +6,6 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import gssapi
 import pytest
 import requests
 
@@ -14,12 +13,12 @@ from lab.deployment import Deployment
 from lab.openid import Provider, new_key
 from lab.operating import reload
 from lab.process import wait_until
-from lab.samba_host import PASSWORD
+from lab.spnego import kerberos_context, negotiate
 from lab.tokens import document, found
 
 ANN, BOB = "callers-ann", "callers-bob"
 GATEWAY_KEY = "the-gateway-key"
-SPNEGO = gssapi.OID.from_int_seq("1.3.6.1.5.5.2")
+SERVICE = "HTTP@callers.lab.test"
 
 
 @pytest.fixture(scope="module")
@@ -61,22 +60,11 @@ def through_gateway(user):
     return bearer(GATEWAY_KEY) | {"X-Remote-User": user}
 
 
-def kerberos_context(user, service="HTTP@callers.lab.test"):
-    name = gssapi.Name(user, gssapi.NameType.user)
-    login = gssapi.raw.acquire_cred_with_password(name, PASSWORD.encode(), mechs=[SPNEGO])
-    target = gssapi.Name(service, gssapi.NameType.hostbased_service)
-    return gssapi.SecurityContext(name=target, creds=login.creds, mech=SPNEGO, usage="initiate")
-
-
-def negotiate(token):
-    return {"Authorization": f"Negotiate {base64.b64encode(token).decode()}"}
-
-
 @pytest.fixture(params=["gateway", "kerberos", "oidc"])
 def sign_in(request, served, provider):
     return {
         "gateway": through_gateway,
-        "kerberos": lambda user: negotiate(kerberos_context(user).step()),
+        "kerberos": lambda user: negotiate(kerberos_context(user, SERVICE).step()),
         "oidc": lambda user: bearer(provider.token(f"{user}@lab.test")),
     }[request.param]
 
@@ -156,7 +144,7 @@ def test_a_caller_without_credentials_is_offered_every_way_in(served):
 
 
 def test_kerberos_proves_the_server_and_takes_a_ticket_once(served):
-    context = kerberos_context(ANN)
+    context = kerberos_context(ANN, SERVICE)
     header = negotiate(context.step())
     reply = search(served, header).headers["WWW-Authenticate"].removeprefix("Negotiate ")
     context.step(base64.b64decode(reply))
