@@ -107,6 +107,91 @@ paths:
                 properties:
                   sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
         "401": {$ref: "#/components/responses/NoKey"}
+  /api/check:
+    servers: [*indexer]
+    post:
+      summary: Run `trimgate-indexer check`
+      responses:
+        "200":
+          description: The findings, also when some are failures
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  ok: {type: boolean}
+                  steps:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        step: {type: string}
+                        verdict: {type: string, enum: [ok, skipped, warning, failed]}
+                        subject: {type: string}
+                        message: {type: string}
+        "401": {$ref: "#/components/responses/NoKey"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/user:
+    servers: [*indexer]
+    get:
+      summary: A user's groups and tokens
+      parameters: [&user {name: user, in: query, required: true, schema: {type: string}}]
+      responses:
+        "200":
+          description: The authority's answer
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/explain:
+    servers: [*indexer]
+    get:
+      summary: Why a user does or does not find a file
+      parameters: [*user, {name: path, in: query, required: true, schema: {type: string}}]
+      responses:
+        "200":
+          description: What `trimgate-indexer explain --json` prints; explain.md has its keys
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  visible: {type: boolean}
+                  summary: {type: string}
+                  user: {$ref: "#/components/schemas/User"}
+                  source: {type: string, nullable: true}
+                  path: {type: string}
+                  indexed: {type: object, nullable: true}
+                  live: {type: object, nullable: true}
+                  index_is_current: {type: boolean, nullable: true}
+                  record: {type: object, nullable: true}
+        "401": {$ref: "#/components/responses/NoKey"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/exposure:
+    servers: [*indexer]
+    get:
+      summary: The folders whose files every domain user can read
+      parameters:
+        - {name: user, in: query, description: Report on this user instead, schema: {type: string}}
+      responses:
+        "200":
+          description: Counts of files, in all and for the 10,000 largest folders
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  indexed: {type: integer}
+                  exposed: {type: integer}
+                  is_complete: {type: boolean}
+                  folders:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        folder: {type: string}
+                        files: {type: integer}
+        "401": {$ref: "#/components/responses/NoKey"}
+        default: {$ref: "#/components/responses/Refusal"}
   /api/sources/{source}:
     servers: [*indexer]
     parameters: &source [{name: source, in: path, required: true, schema: {type: string}}]
@@ -142,6 +227,30 @@ paths:
                   total: {type: integer}
                   offset: {type: integer}
                   problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/sources/{source}/reasons:
+    servers: [*indexer]
+    parameters: *source
+    get:
+      summary: The 20 commonest reasons for a problem
+      parameters: [{name: condition, in: query, schema: {$ref: "#/components/schemas/Condition"}}]
+      responses:
+        "200":
+          description: The reasons, commonest first
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  reasons:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        condition: {$ref: "#/components/schemas/Condition"}
+                        reason: {type: string}
+                        count: {type: integer}
         "401": {$ref: "#/components/responses/NoKey"}
         default: {$ref: "#/components/responses/Refusal"}
   /api/sources/{source}/start:

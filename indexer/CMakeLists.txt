@@ -31,3 +31,5 @@ if(TRIMGATE_UNIT_TESTS)
 	add_library(extract-fuzz OBJECT ${PROJECT_SOURCE_DIR}/tests/fuzz/extract_fuzz.c)
 	target_link_libraries(extract-fuzz indexer)
 endif()
+
+trimgate_site(indexer console)

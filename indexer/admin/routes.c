@@ -1,5 +1,6 @@
 #include "routes.h"
 
+#include "diagnosis.h"
 #include "feed/push.h"
 #include "sources.h"
 #include "sql/handler.h"
@@ -10,11 +11,16 @@ static const struct admin_route routes[] = {
 	{ "GET", "/api/status", admin_status },
 	{ "GET", "/api/sources/*", admin_source },
 	{ "GET", "/api/sources/*/problems", admin_problems },
+	{ "GET", "/api/sources/*/reasons", admin_reasons },
 	{ "POST", "/api/sources/*/start", admin_start },
 	{ "POST", "/api/sources/*/pause", admin_pause },
 	{ "POST", "/api/sources/*/resume", admin_resume },
 	{ "POST", "/api/sources/*/reindex", admin_reindex },
 	{ "POST", "/api/sources/*/confirm", admin_confirm },
+	{ "POST", "/api/check", admin_check },
+	{ "GET", "/api/explain", admin_explain },
+	{ "GET", "/api/user", admin_user },
+	{ "GET", "/api/exposure", admin_exposure },
 	{ "POST", "/api/sources/*/records", push_update },
 	{ "POST", "/api/sources/*/records/replace", push_replace },
 	{ "POST", "/api/sources/*/records/delete", push_delete },

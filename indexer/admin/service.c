@@ -4,6 +4,7 @@
 #include "routes.h"
 
 #include <trimgate/error.h>
+#include <trimgate/site.h>
 
 #include <string.h>
 
@@ -12,6 +13,8 @@ enum {
 	MAX_WAITING_CALLS = 256,
 	MAX_BODY = 16 << 20, /* of pushed records */
 };
+
+extern const struct tg_asset indexer_site[];
 
 struct admin {
 	struct daemon *daemon;
@@ -93,33 +96,23 @@ static void exchange_begin(struct admin *admin, struct tg_request *request,
 		exchange_end(exchange);
 }
 
-/* A browser that was given the key as a Basic password sends it along with any site's form. */
-static bool is_cross_site(const struct tg_request *request)
-{
-	const char *site = tg_request_header(request, "Sec-Fetch-Site");
-	const char *origin = tg_request_header(request, "Origin");
-	const char *host = origin != NULL ? strstr(origin, "://") : NULL;
-
-	if (site != NULL)
-		return !g_str_equal(site, "same-origin") && !g_str_equal(site, "none");
-	return origin != NULL &&
-	       (host == NULL ||
-		g_strcmp0(host + strlen("://"), tg_request_header(request, "Host")) != 0);
-}
-
 static void handle(struct tg_request *request, void *context)
 {
 	struct admin *admin = context;
 	g_autofree char *source = NULL;
 	const struct admin_route *route = admin_route_find(tg_request_path(request), &source);
+	const struct tg_asset *asset = tg_site_find(indexer_site, tg_request_path(request));
 
-	if (route == NULL) {
+	if (asset != NULL) {
+		tg_site_send(request, asset);
+	} else if (route == NULL) {
 		refuse(request, 404, "the indexer does not serve this path; try /api/status");
 	} else if (route->method != NULL &&
 		   !g_str_equal(route->method, tg_request_method(request))) {
 		tg_request_add_header(request, "Allow", route->method);
 		refuse(request, 405, "this path takes another method");
-	} else if (g_strcmp0(route->method, "GET") != 0 && is_cross_site(request)) {
+	} else if (g_strcmp0(route->method, "GET") != 0 && tg_site_is_foreign(request)) {
+		/* A browser that has the key as a Basic password adds it to any site's form. */
 		refuse(request, 403, "another site may not steer the indexer");
 	} else if (g_thread_pool_unprocessed(admin->handlers) >= MAX_WAITING_CALLS) {
 		refuse(request, 429, "too many calls are waiting");

@@ -8,6 +8,7 @@
 enum {
 	DEFAULT_PAGE = 100,
 	MAX_PAGE = 10000,
+	MAX_REASONS = 20,
 };
 
 static struct state *open_state(const struct crew *crew, const struct source_settings *source,
@@ -107,6 +108,27 @@ json_t *admin_problems(const struct admin_call *call, GError **error)
 		return NULL;
 	return json_pack("{sI sI sO}", "total", total, "offset", (json_int_t)query.offset,
 			 "problems", problems);
+}
+
+static void reasons_add(enum condition condition, const char *reason, int64_t count, void *reasons)
+{
+	json_array_append_new(reasons, json_pack("{ss so sI}", "condition",
+						 condition_name(condition), "reason",
+						 tg_json_text(reason), "count", (json_int_t)count));
+}
+
+json_t *admin_reasons(const struct admin_call *call, GError **error)
+{
+	struct trouble_query query = { .condition = -1, .limit = MAX_REASONS };
+	g_autoptr(json_t) reasons = json_array();
+	g_autoptr(state) state = read_condition(call, &query.condition, error)
+					 ? open_state(call->crew, call->source, error)
+					 : NULL;
+
+	if (state == NULL)
+		return NULL;
+	troubles_tally(state, &query, reasons_add, reasons);
+	return state_check(state, error) ? json_pack("{sO}", "reasons", reasons) : NULL;
 }
 
 static json_t *give(const struct admin_call *call, enum order order, GError **error)

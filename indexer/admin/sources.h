@@ -7,6 +7,7 @@
 json_t *admin_status(const struct admin_call *call, GError **error);
 json_t *admin_source(const struct admin_call *call, GError **error);
 json_t *admin_problems(const struct admin_call *call, GError **error);
+json_t *admin_reasons(const struct admin_call *call, GError **error);
 json_t *admin_start(const struct admin_call *call, GError **error);
 json_t *admin_pause(const struct admin_call *call, GError **error);
 json_t *admin_resume(const struct admin_call *call, GError **error);

@@ -11,7 +11,7 @@ static int compare_texts(const void *a, const void *b)
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static GPtrArray *join_rules(json_t *pieces, GError **error)
+GPtrArray *verdict_join_rules(json_t *pieces, GError **error)
 {
 	g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func(g_free);
 	struct tg_rule_joiner *joiner = tg_rule_joiner_new();
@@ -30,18 +30,23 @@ static GPtrArray *join_rules(json_t *pieces, GError **error)
 	return joined ? g_steal_pointer(&rules) : NULL;
 }
 
+bool verdict_rule_passes(const char *rule, const struct tg_holdings *user)
+{
+	g_autoptr(tg_gates) gates = tg_gates_parse(rule, NULL);
+
+	return gates != NULL && tg_gates_pass(gates, user);
+}
+
 /* Returns the rules' texts, and clears *allows unless the user passes one of them. */
 static json_t *judge_field(json_t *pieces, const struct subject *subject, bool *allows,
 			   GError **error)
 {
-	g_autoptr(GPtrArray) rules = join_rules(pieces, error);
+	g_autoptr(GPtrArray) rules = verdict_join_rules(pieces, error);
 	json_t *texts = rules != NULL ? json_array() : NULL;
 	bool passes = false;
 
 	for (size_t i = 0; rules != NULL && i < rules->len; i++) {
-		g_autoptr(tg_gates) gates = tg_gates_parse(rules->pdata[i], NULL);
-
-		passes |= gates != NULL && tg_gates_pass(gates, subject->holdings);
+		passes |= verdict_rule_passes(rules->pdata[i], subject->holdings);
 		json_array_append_new(texts, json_string(rules->pdata[i]));
 	}
 	*allows &= passes;

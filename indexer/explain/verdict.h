@@ -10,3 +10,8 @@ extern const char verdict_fields[];
  * has the sorted texts under "file" and "share".
  */
 json_t *verdict_new(json_t *fields, const struct subject *subject, GError **error);
+
+/* Returns the sorted texts of the rules whose pieces are in this JSON array. */
+GPtrArray *verdict_join_rules(json_t *pieces, GError **error);
+
+bool verdict_rule_passes(const char *rule, const struct tg_holdings *user);

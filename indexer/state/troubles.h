@@ -27,3 +27,9 @@ void troubles_list(struct state *state, const struct trouble_query *query, troub
 
 /* Ignores offset and limit. */
 int64_t troubles_count(struct state *state, const struct trouble_query *query);
+
+typedef void (*reason_fn)(enum condition condition, const char *reason, int64_t count, void *data);
+
+/* The commonest reason comes first. Ignores offset. */
+void troubles_tally(struct state *state, const struct trouble_query *query, reason_fn found,
+		    void *data);

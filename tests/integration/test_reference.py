@@ -119,6 +119,8 @@ def assert_fits(value, schema):
 def test_every_described_route_answers_as_described(running):
     arguments = {
         "UserACLs": {"params": {"username": "svc"}, "headers": {"Accept": "application/json"}},
+        "user": {"params": {"user": "svc"}},
+        "explain": {"params": {"user": "svc", "path": "x"}},
         "password": {"data": {"username": "svc", "password": PASSWORD}},
     }
     for program, method, template, operation in operations():
