@@ -1,5 +1,8 @@
 """Harbour Cycles: an invented company, its groups and its share."""
 
+import os
+import time
+
 from lab.descriptors import (
     ADMINISTRATORS,
     FULL,
@@ -11,6 +14,7 @@ from lab.descriptors import (
     deny,
     inherit,
 )
+from lab.documents.modern import docx, mail
 
 ROLES = {"ann": "Payroll, within Finance", "bob": "Engineering", "cat": "Engineering contractor"}
 
@@ -31,6 +35,7 @@ ENTRIES = {
     "Engineering": [(allow, "Engineering", MODIFY)],
     "Engineering/Plans": [(deny, "Contractors", FULL)],
     "Engineering/Plans/contract scope.txt": [(allow, "cat", READ_EXECUTE)],
+    "Public": [(allow, "Domain Users", READ_EXECUTE)],
     "Expenses": [(allow, "Staff", WRITE), (allow, "Payroll", MODIFY)],
 }
 
@@ -43,6 +48,23 @@ FILES = {
     "Engineering/Plans/roadmap.txt": "Two new frames, if the budget allows.",
     "Engineering/Plans/contract scope.txt": "Firmware for the motor, on a fixed budget.",
     "Expenses/bob march.txt": "Train to the trade fair, from the travel budget.",
+    "Company/Launch plan.docx": docx(
+        "The Pelican cargo bike goes on sale in May. Dealers get a test bike with the new motor"
+        " six weeks before, and the press rides it at the harbour festival.",
+        author="Dana Okafor",
+    ),
+    "Engineering/Delivery dates.eml": mail(
+        "Delivery dates",
+        "The first 200 motor housings leave our works on Monday. The torque sensors follow"
+        " a week later.",
+    ).as_bytes(),
+    "Public/Dealer questions.html": (
+        "<!doctype html><title>Dealer questions</title><p>How far does one charge go? About"
+        " 90 km with the motor in touring mode, and 55 km with a full load."
+    ),
+    "Public/Price list.csv": "part,price\nHub motor,420\nBattery,610\nCargo box,180\n",
+    "Public/Brochure.pdf": b"%PDF-1.7 and then the download broke off",
+    "Public/Thumbs.db": b"",
 }
 
 EXPLANATION = """\
@@ -56,8 +78,10 @@ def create(domain, file_server):
     for group, members in GROUPS.items():
         domain.add_group(group, members)
     share = file_server.add_share("company", crawler_reads_all=False)
-    for path, text in FILES.items():
-        share.write(path, text)
+    for number, (path, content) in enumerate(FILES.items()):
+        share.write(path, content)
+        written = time.time() - (number * 5 % len(FILES)) ** 2 * 3 * 86400
+        os.utime(share.root / path, (written, written))
 
     def secure(path, inherited):
         on_disk = share.root / path

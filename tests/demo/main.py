@@ -7,6 +7,7 @@ from demo import company, doorway
 from lab.deployment import Deployment
 from lab.domain import Domain
 from lab.file_server import FileServer
+from lab.samba_host import PASSWORD
 from lab.solr import Solr
 
 WORD = "budget"
@@ -33,7 +34,11 @@ def show_search(deployment):
 
 def show_how_to_try(deployment):
     search = f"{deployment.proxy_url}/solr/files/select?q={WORD}&fl=path"
-    say("\nTry these in another terminal. Ctrl-C removes the demo.\n")
+    say(f"\nSearch page    {deployment.proxy_url}/")
+    say(f"               sign in as {', '.join(company.ROLES)} with the password {PASSWORD}")
+    say(f"Admin console  {deployment.indexer_url}/")
+    say(f"               sign in as admin with the password {deployment.keys['admin']}")
+    say("\nOr try these in another terminal. Ctrl-C removes the demo.\n")
     for user in company.ROLES:
         say(f"  curl -u :{deployment.keys['frontend']} '{search}&username={user}'")
     say(
@@ -54,6 +59,7 @@ def main():
     deployment.serve()
     show_search(deployment)
     if "--once" not in sys.argv:
+        deployment.start("indexer", "run")
         doorway.open_inside()
         show_how_to_try(deployment)
         signal.pause()

@@ -5,6 +5,8 @@ import re
 import signal
 import subprocess
 
+import requests
+
 from lab.process import TOP, lab_folder, run
 
 
@@ -28,6 +30,10 @@ def test_the_demo_shows_three_users_and_stays_up_until_interrupted():
             assert line, shown
             shown += line
         tried = [run("sh", "-c", line) for line in re.findall(r"curl .*", shown)]
+        page, console = re.findall(r"(?:page|console) +(http\S+)", shown)
+        password, key = re.findall(r"password (\S+)", shown)
+        entered = requests.post(f"{page}session/sign-in", {"username": "ann", "password": password})
+        exposure = requests.get(f"{console}api/exposure", auth=("admin", key)).json()
         os.killpg(demo.pid, signal.SIGINT)
 
     assert re.search(r"salaries.txt +found +- +-", shown)
@@ -36,4 +42,6 @@ def test_the_demo_shows_three_users_and_stays_up_until_interrupted():
     assert re.search(r"bob march.txt +found +- +-", shown)
     assert "salaries.txt" in tried[0]
     assert "Contractors" in tried[-1]
+    assert entered.json()["user"] == "LAB\\ann"
+    assert [row["folder"] for row in exposure["folders"]] == [r"\\fs1.lab.test\company\Public"]
     assert not list(temporary.iterdir())
