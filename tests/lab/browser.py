@@ -1,11 +1,14 @@
 """Headless Chromium, used as a person would use it."""
 
+import contextlib
 import os
 import shutil
 
 from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.webelement import WebElement
 
 from lab.process import lab_folder, wait_until
 
@@ -70,20 +73,26 @@ class Browser:
         """A set of texts may come in any order."""
         self._wait(lambda: type(texts)(self.texts(selector)) == texts, f"{texts} in {selector}")
 
-    def _find(self, path):
-        def usable():
-            found = self.driver.find_elements(By.XPATH, path)
-            return next((each for each in found if each.is_displayed() and each.is_enabled()), None)
+    def _use(self, path, action):
+        """Returns the first usable element, after acting on it. The page may redraw meanwhile."""
 
-        return self._wait(usable, path)
+        def attempt():
+            with contextlib.suppress(StaleElementReferenceException):
+                for element in self.driver.find_elements(By.XPATH, path):
+                    if element.is_displayed() and element.is_enabled():
+                        action(element)
+                        return element
+            return None
+
+        return self._wait(attempt, path)
 
     def click(self, label):
         named = f'normalize-space()="{label}" or bdi="{label}"'
-        self._find(f"//*[self::button or self::a or self::option][{named}]").click()
+        self._use(f"//*[self::button or self::a or self::option][{named}]", WebElement.click)
 
     def field(self, label):
         labelled = f'//label[normalize-space(text())="{label}"]/*'
-        return self._find(f'{labelled} | //input[@aria-label="{label}"]')
+        return self._use(f'{labelled} | //input[@aria-label="{label}"]', WebElement.click)
 
     def type(self, label, *keys):
         field = self.field(label)
