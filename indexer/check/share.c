@@ -34,8 +34,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sample, sample_clear)
 static bool check_login(struct checkup *checkup, struct step step, struct sample *sample)
 {
 	const struct smb_settings *smb = &sample->share->smb;
-	g_autofree char *login =
-		g_strjoin(" ", smb->user, smb->password_file ?: smb->keytab_file, NULL);
+	g_autofree char *login = g_strjoin(" ", smb->user, smb->password_file ?: smb->keytab, NULL);
 	g_autoptr(GError) error = NULL;
 
 	if (g_hash_table_contains(checkup->refused_logins, login)) {

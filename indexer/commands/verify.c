@@ -25,7 +25,7 @@ static bool verify_source(const struct invocation *invocation, const struct sour
 
 		login.user = pair[0];
 		login.password_file = pair[1];
-		login.keytab_file = NULL;
+		login.keytab = NULL;
 		if (!trial_run(&login, searcher, sample, findings, error))
 			return false;
 	}

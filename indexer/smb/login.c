@@ -1,32 +1,67 @@
 #include "login.h"
 
-#include "ticket.h"
-
 #include <trimgate/error.h>
 #include <trimgate/secret.h>
+#include <trimgate/ticket.h>
 
 #include <string.h>
+#include <unistd.h>
+
+/* In seconds. Samba takes a ticket with less than five minutes left for an expired one. */
+enum {
+	RENEW_BEFORE_EXPIRY = 6 * 60
+};
 
 struct smb_login {
 	char *user;
 	char *secret_file;
 	tg_secret *password; /* or a ticket */
-	struct ticket *ticket;
+	struct tg_ticket *ticket;
 	SMBCCTX *context;
 };
+
+/* Samba's clients cannot use a keytab, but only the cache file that the environment names. */
+static struct tg_ticket *ticket_for_samba(const struct smb_settings *settings, GError **error)
+{
+	g_auto(GStrv) parts = g_strsplit(settings->user, "@", 2);
+	g_autofree char *cache_file = NULL;
+
+	if (g_strv_length(parts) != 2) {
+		tg_fail(error, TG_ERROR_CONFIG, "with keytab, write user as name@domain, not %s",
+			settings->user);
+		return NULL;
+	}
+	int fd = g_file_open_tmp("trimgate-ticket.XXXXXX", &cache_file, error);
+
+	if (fd < 0)
+		return NULL;
+	close(fd);
+
+	g_autofree char *realm = g_ascii_strup(parts[1], -1);
+	g_autofree char *name = g_strconcat(parts[0], "@", realm, NULL);
+
+	return tg_ticket_new(name, settings->keytab, cache_file, error);
+}
+
+static void login_point_at_ticket(const struct smb_login *login)
+{
+	if (login->ticket != NULL)
+		g_setenv("KRB5CCNAME", tg_ticket_cache(login->ticket), TRUE);
+}
 
 struct smb_login *smb_login_new(const struct smb_settings *settings, GError **error)
 {
 	g_autoptr(smb_login) login = g_new0(struct smb_login, 1);
 
 	login->user = g_strdup(settings->user);
-	login->secret_file = g_strdup(settings->password_file ?: settings->keytab_file);
-	if ((settings->password_file == NULL) == (settings->keytab_file == NULL))
-		tg_fail(error, TG_ERROR_CONFIG, "set either password_file or keytab_file");
+	login->secret_file = g_strdup(settings->password_file ?: settings->keytab);
+	if ((settings->password_file == NULL) == (settings->keytab == NULL))
+		tg_fail(error, TG_ERROR_CONFIG, "set either password_file or keytab");
 	else if (settings->password_file != NULL)
 		login->password = tg_secret_read(settings->password_file, error);
 	else
-		login->ticket = ticket_new(settings->user, settings->keytab_file, error);
+		login->ticket = ticket_for_samba(settings, error);
+	login_point_at_ticket(login);
 	return login->password != NULL || login->ticket != NULL ? g_steal_pointer(&login) : NULL;
 }
 
@@ -34,7 +69,7 @@ void smb_login_free(struct smb_login *login)
 {
 	if (login == NULL)
 		return;
-	ticket_free(login->ticket);
+	tg_ticket_free(login->ticket);
 	tg_secret_free(login->password);
 	g_free(login->secret_file);
 	g_free(login->user);
@@ -78,9 +113,11 @@ void smb_login_attach(struct smb_login *login, SMBCCTX *context)
 
 bool smb_login_renew(struct smb_login *login, GError **error)
 {
-	if (login->ticket == NULL || !ticket_is_stale(login->ticket))
+	login_point_at_ticket(login);
+	if (login->ticket == NULL || g_get_real_time() / G_USEC_PER_SEC <
+					     tg_ticket_expiry(login->ticket) - RENEW_BEFORE_EXPIRY)
 		return true;
-	if (!ticket_renew(login->ticket, error))
+	if (!tg_ticket_renew(login->ticket, error))
 		return false;
 	/* A server ends each session when the ticket that opened it expires. */
 	if (login->context != NULL)

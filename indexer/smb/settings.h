@@ -7,7 +7,7 @@ struct smb_settings {
 	const char *url;
 	const char *user; /* DOMAIN\name or name@domain */
 	const char *password_file;
-	const char *keytab_file; /* in place of the password */
+	const char *keytab; /* in place of the password */
 	int64_t timeout;
 };
 

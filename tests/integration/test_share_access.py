@@ -210,9 +210,7 @@ def test_a_keytab_on_a_server_that_demands_encryption(
     share = strict_server.add_share(name)
     fill(share, {"f": [allow(people["team"])]})
     keytab = domain.export_keytab("crawler", deployment.folder / "crawler.keytab")
-    crawl_and_serve(
-        deployment, share, user="crawler@lab.test", password_file=None, keytab_file=keytab
-    )
+    crawl_and_serve(deployment, share, user="crawler@lab.test", password_file=None, keytab=keytab)
     assert finders(deployment, name, "f") == openers(share, name, "f") == "ab"
 
 
@@ -223,7 +221,7 @@ def test_a_crawl_renews_its_kerberos_ticket(deployment, domain, share, name, mon
     brief.write_text("[libdefaults]\nticket_lifetime = 362s\n")
     monkeypatch.setenv("KRB5_CONFIG", f"{brief}:{os.environ['KRB5_CONFIG']}")
     keytab = domain.export_keytab("crawler", deployment.folder / "crawler.keytab")
-    login = {"user": "crawler@lab.test", "password_file": None, "keytab_file": keytab}
+    login = {"user": "crawler@lab.test", "password_file": None, "keytab": keytab}
     trace = deployment.folder / "krb5.trace"
     monkeypatch.setenv("KRB5_TRACE", str(trace))
     deployment.add_source(share, max_rate=2, workers=1, **login)
