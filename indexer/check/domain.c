@@ -50,6 +50,11 @@ static bool check_login(struct checkup *checkup, const struct tg_domain_settings
 		step_say(bind, VERDICT_SKIPPED, "another try could lock %s", domain->user);
 		return false;
 	}
+	if (is_closed_to_us(domain->password_file ?: domain->keytab)) {
+		step_say(bind, VERDICT_SKIPPED,
+			 "this user may not read its secret; run check as root");
+		return false;
+	}
 	if (domain->password_file != NULL)
 		tg_secret_free(tg_secret_read(domain->password_file, &error));
 	if (error != NULL)

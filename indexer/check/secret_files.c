@@ -70,6 +70,11 @@ static const char *find_shut_out(const struct checkup *checkup, const struct rea
 	return NULL;
 }
 
+bool is_closed_to_us(const char *path)
+{
+	return access(path, R_OK) != 0 && errno == EACCES;
+}
+
 static bool check_file(struct checkup *checkup, const char *kind, const char *key, const char *path)
 {
 	struct step step = { &checkup->report, "secret files", path };
@@ -79,6 +84,9 @@ static bool check_file(struct checkup *checkup, const char *kind, const char *ke
 	g_autoptr(GError) error = NULL;
 	struct stat file;
 
+	if (is_closed_to_us(path) && !g_strv_contains(readers->users, "trimgate-indexer"))
+		return step_say(step, VERDICT_SKIPPED,
+				"it is another program's; run check as root");
 	if (stat(path, &file) != 0 || access(path, R_OK) != 0)
 		return step_say(step, VERDICT_FAILED, "%s; %s", g_strerror(errno),
 				errno == EACCES ? "run check as root"

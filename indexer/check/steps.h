@@ -20,6 +20,9 @@ bool check_by_program(struct checkup *checkup, const char *step, const char *pro
 
 void check_secret_files(struct checkup *checkup);
 
+/* The console runs check as the indexer's user, who may not read the other programs' secrets. */
+bool is_closed_to_us(const char *path);
+
 void check_names(struct checkup *checkup);
 bool checkup_resolves(const struct checkup *checkup, const char *url);
 

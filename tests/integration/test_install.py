@@ -164,6 +164,11 @@ def test_check_finds_a_secret_that_its_service_cannot_read(site, machine):
     machine.shell("trimgate-indexer check")
 
 
+def test_check_as_the_console_runs_it_skips_the_other_programs_secrets(site, machine):
+    report = json.loads(machine.output("trimgate-indexer check --json", user="trimgate-indexer"))
+    assert report["ok"], report
+
+
 @pytest.mark.parametrize("program", ["authority", "proxy"])
 def test_the_servers_need_none_of_the_indexers_libraries(site, machine, program):
     depends = machine.output(f"dpkg-query -W -f '${{Depends}}' trimgate-{program} trimgate-common")
