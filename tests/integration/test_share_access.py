@@ -173,12 +173,14 @@ def test_unix_accounts_can_be_mapped(deployment, file_server, people, name):
     share.write("group only")
     share.write("all but the group")
     for path, mode in {"group only": 0o040, "all but the group": 0o004}.items():
-        run("chgrp", "60", share.root / path)
+        run("chgrp", "4242", share.root / path)
         (share.root / path).chmod(mode)
     crawl_and_serve(deployment, share, permissions="auto")
     assert deployment.paths(f"{name}-a") == deployment.paths(f"{name}-c") == set()
 
-    deployment.add_source(share, permissions="auto", unix_accounts=f"S-1-22-2-60: LAB\\{name}-team")
+    deployment.add_source(
+        share, permissions="auto", unix_accounts=f"S-1-22-2-4242: LAB\\{name}-team"
+    )
     deployment.crawl()
     wait_until(lambda: finders(deployment, name, "group only") == "ab", "the mapped group")
     assert finders(deployment, name, "all but the group") == "c"

@@ -106,6 +106,7 @@ def test_without_a_full_trust_there_is_no_logon(authority, domain, other, name, 
     with trust_with(domain, attribute, value):
         wait_until(lambda: domain.sid not in sids(authority.ask_authority(name)), "the change", 30)
         assert group not in sids(authority.ask_authority(name))
+    wait_until(lambda: domain.sid in sids(authority.ask_authority(name)), "the trust's return", 30)
 
 
 def test_a_group_that_hides_from_us_is_never_dropped(authority, domain, other, name):
