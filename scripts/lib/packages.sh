@@ -25,6 +25,7 @@ BUILD_PACKAGES=(
 	libseccomp-dev
 	libsmbclient-dev
 	libsqlite3-dev
+	libssl-dev
 	libsystemd-dev
 	libuchardet-dev
 	libxml2-dev
