@@ -212,6 +212,13 @@ static bool roster_must_ask(const struct roster *roster, const char *sid)
 					!sid_is_in_domain(sid, roster->facts->domain_sid)));
 }
 
+/* One of Samba's own SIDs may be a Unix group. Left out of the table, anyone may hold it. */
+static bool roster_needs_kind(const struct roster *roster, const char *sid)
+{
+	return !roster->facts->is_windows && sid_classify(sid, roster->facts) == SID_LOCAL &&
+	       !g_str_has_prefix(sid, TG_SID_BUILTIN_PREFIX);
+}
+
 bool roster_learn(struct roster *roster, const GPtrArray *sids, GError **error)
 {
 	static const struct account unasked = { ACCOUNT_UNKNOWN, "", "" };
@@ -238,6 +245,7 @@ bool roster_learn(struct roster *roster, const GPtrArray *sids, GError **error)
 		return false;
 	for (size_t i = 0; i < to_ask->len; i++)
 		if (!g_hash_table_contains(roster->trustees, to_ask->pdata[i]) &&
+		    (told || !roster_needs_kind(roster, to_ask->pdata[i])) &&
 		    !roster_enter(roster, to_ask->pdata[i], told ? &accounts[i] : &unasked, error))
 			return false;
 	return true;
