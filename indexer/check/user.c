@@ -25,8 +25,7 @@ static bool check_groups(struct step step, const struct tg_account *account)
 
 static bool judge_answer(struct step step, unsigned status, GBytes *body)
 {
-	g_autoptr(json_t) answer =
-		json_loadb(g_bytes_get_data(body, NULL), g_bytes_get_size(body), 0, NULL);
+	g_autoptr(json_t) answer = tg_json_load(body);
 	const char *word = json_string_value(json_object_get(answer, "status"));
 
 	if (status == 401)

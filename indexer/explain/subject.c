@@ -6,7 +6,7 @@
 #include <trimgate/peer.h>
 #include <trimgate/user_status.h>
 
-struct subject *subject_from_answer(json_t *answer)
+static struct subject *subject_from_answer(json_t *answer)
 {
 	struct subject subject = { json_incref(answer) };
 	json_t *tokens = json_object_get(answer, "tokens");

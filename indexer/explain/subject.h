@@ -12,7 +12,6 @@ struct subject {
 
 /* Fails only if the authority or the directory gives no answer. */
 struct subject *subject_ask(struct tg_config *config, const char *name, GError **error);
-struct subject *subject_from_answer(json_t *answer);
 void subject_free(struct subject *subject);
 typedef struct subject subject;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(subject, subject_free)
